@@ -1,0 +1,1 @@
+"""The Emotional Hearing Aid."""

@@ -1,0 +1,1 @@
+"""The data folder: where things are kept, and writing them safely."""

@@ -1,0 +1,31 @@
+"""Where shipped files, the user's own files and rebuildable caches are."""
+
+import os
+from importlib import resources
+from pathlib import Path
+
+import platformdirs
+
+
+def shipped(folder: str) -> Path:
+    """The `models` or `profiles` folder that came with the program."""
+    return Path(str(resources.files("eha") / folder))
+
+
+def data_dir() -> Path:
+    """The one folder for what users make. It need not exist yet."""
+    return Path(os.environ.get("EHA_DATA_DIR") or platformdirs.user_data_dir("eha"))
+
+
+def cache_dir() -> Path:
+    """What can be fetched or rendered again: the face models and the spoken phrases."""
+    return Path(os.environ.get("EHA_CACHE_DIR") or platformdirs.user_cache_dir("eha"))
+
+
+def data_path(*parts: str) -> Path:
+    """A place to write in the data folder, which is made private to its user if it is new."""
+    root = data_dir()
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = root.joinpath(*parts)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
