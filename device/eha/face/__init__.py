@@ -1,0 +1,1 @@
+"""Frame → Face: finding and following the partner, pose and action units."""

@@ -1,0 +1,1 @@
+"""Labelled clips → models, and scores for them."""
