@@ -56,6 +56,7 @@ Function = Literal["feedback", "empathy", "communication"]
 Intensity = Literal["mild", "strong"]
 Valence = Literal["positive", "neutral", "negative"]
 Output = Literal["speech", "tone", "none"]
+Tone = Literal["rise", "fall", "long", "double", "dip", "climb", "arch", "low", "high", "triple", "slide"]
 
 
 class Unreadable(StrEnum):
@@ -136,3 +137,4 @@ class Advice:
     confidence: float
     output: Output
     displays: tuple[str, ...]  # what was seen, the one that the text names first
+    tone: Tone = "long"  # what is played when the output is a tone
