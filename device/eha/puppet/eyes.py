@@ -1,0 +1,85 @@
+"""The upper face: eyes, lids, brows, and the lines that their muscles make."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from eha.puppet.pen import Mark, between, curve, mark, mirrored, oval, stroke
+
+Pulls = Mapping[str, float]  # each of rig.CONTROLS, where 1 is in full
+
+EYE_X = 31.5
+EYEBALL_MM = 13.0
+SOCKET = -6.0  # the eyes lie behind the brow and cheek
+
+
+def eyes(u: Pulls) -> list[Mark]:
+    shut, wide, tight, cheek, down = u["AU45"], u["wide"], u["tight"], u["squint"], u["lid_down"]
+    floor = 4.6 - 3.4 * tight - 3.2 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
+    roof = -6.6 - 3.8 * wide + 1.6 * tight + 0.8 * cheek + 5.0 * down + 10.0 * shut
+    inner, outer = (17.5, 1.0), (45.0, 0.0)
+    upper = curve(inner, (22.5, 0.72 * roof + 0.3), (30.5, roof), (39, 0.78 * roof), outer)
+    lower = curve(inner, (22.5, 0.72 * floor + 0.3), (30.5, floor), (39, 0.78 * floor), outer)
+    fold = -10.4 - 2.2 * wide - 1.5 * u["AU02"] + 1.8 * u["AU04"] + 1.5 * shut
+    crease = curve((18, -3), (23, 0.8 * fold - 2.5 * u["AU01"]), (31, fold), (40, 0.8 * fold), (47, -2.5))
+    bag = curve((20, 5.5), (26, floor + 4), (35, floor + 4.4), (45, 4.5 - cheek))
+    marks = [
+        mark("shading", oval(30, -3, 18, 10), "shade", 0.36, SOCKET),
+        mark("shading", oval(17, -3, 5, 9), "shade", 0.32 + 0.2 * u["AU04"], SOCKET),
+        mark("shading", oval(38, -14 - 3 * u["AU02"], 10, 2.5), "light", 0.3 + 0.3 * u["AU02"] - 0.3 * u["AU04"]),
+        mark("skin", stroke(crease, 0.9), "crease", 0.42 - 0.25 * shut, SOCKET + 1),
+        mark("skin", stroke(bag, 1.0), "crease", 0.05 + 0.45 * u["AU06"] + 0.3 * u["AU07"], SOCKET + 1),
+        mark("eye+", between(upper, lower), "white", 1, SOCKET),
+        mark("lashes", stroke(lower + np.array((0, 0.3)), 0.2, 0.5, 0.7), "crease", 0.7, SOCKET),
+        mark("lashes", stroke(upper - np.array((0, 0.4)), 0.4, 1.3, 1.7, 1.7, 1.1), "lash", 1, SOCKET),
+    ]
+    for rise in (-4.0, 0.5, 5.0):  # crow's feet
+        line = curve((48, 1 + 0.4 * rise), (52.5, 1 + 0.7 * rise), (57, 2 + 1.3 * rise))
+        marks.append(mark("skin", stroke(line, 0.8), "crease", 0.5 * u["AU06"] - 0.04, SOCKET + 2))
+    lid_shadow = mirrored([mark("eye+", stroke(upper, 2, 4, 2), "crease", 0.25, SOCKET)])
+    return mirrored(marks) + _iris("eye+", EYE_X, u) + _iris("eye-", -EYE_X, u) + lid_shadow
+
+
+def _iris(layer: str, centre: float, u: Pulls) -> list[Mark]:
+    x, y = centre + EYEBALL_MM * u["eye_x"], -1.2 + EYEBALL_MM * u["eye_y"]
+    return [
+        mark(layer, oval(x, y, 6.3, 6.3, 20), "lash", 1, SOCKET),
+        mark(layer, oval(x, y, 5.3, 5.3, 20), "iris", 1, SOCKET),
+        mark(layer, oval(x, y, 2.7, 2.7), "pupil", 1, SOCKET),
+        mark(layer, oval(x - 2, y - 1.8, 0.8, 0.8, 8), "glint", 0.9, SOCKET),
+    ]
+
+
+def brows(u: Pulls) -> list[Mark]:
+    inner, outer, knit, nose = u["AU01"], u["AU02"], u["AU04"], u["AU09"]
+    line = curve(
+        (11.5 - 4.0 * knit, -18.5 - 10 * inner - 1.0 * outer + 7.5 * knit + 3.5 * nose),
+        (23 - 3.0 * knit, -21.8 - 6 * inner - 4.0 * outer + 6.5 * knit + 2.5 * nose),
+        (40 - 1.5 * knit, -23.5 - 1 * inner - 9.0 * outer + 3.0 * knit + 0.8 * nose),
+        (54 - 0.8 * knit, -17.5 + 0.5 * inner - 8.0 * outer + 1.0 * knit),
+    )
+    furrow = curve((5.2, -27), (3.8, -19), (4.6, -10))
+    side = [
+        mark("lashes", stroke(line, 3.8, 5.2, 5.0, 4.4, 3.2, 0.8), "brow", 0.92),
+        mark("skin", stroke(furrow, 1.5), "crease", 0.85 * knit + 0.2 * nose),
+        mark("shading", stroke(furrow, 4), "shade", 0.6 * knit),
+    ]
+    middle = []
+    for y, reach in ((-38.0, 1.0), (-45.0, 0.95), (-52.0, 0.8)):  # the forehead's lines
+        arch = curve((16 * reach, y - 1), (34 * reach, y - 2.5), (50 * reach, y + 2))
+        side.append(mark("skin", stroke(arch, 1.0), "crease", 0.42 * reach * outer - 0.03))
+        line = curve((-23 * reach, y - 0.5), (-9, y - 1.5), (0, y - 1.2), (9, y - 1.5), (23 * reach, y - 0.5))
+        middle.append(mark("skin", stroke(line, 1.0), "crease", 0.45 * reach * inner - 0.03))
+    return mirrored(side) + middle
+
+
+def glasses() -> list[Mark]:
+    rim = oval(0, 0, 1, 1, 28)
+    rim = np.sign(rim) * np.abs(rim) ** 0.7 * (24, 16.5) + (32.5, 2)
+    bridge = curve((0, -4.5), (5, -4), (9, -2))
+    front = [stroke(np.vstack([rim, rim[:2]]), 1.7, 1.7), stroke(bridge, 2, 2)]
+    arm = stroke(curve((56, -4, 50), (68, -4, 40), (76, -2, -25)), 2.2, 2.2)
+    return mirrored(
+        [Mark("glasses", np.column_stack([p, 62 - 0.0038 * p[:, 0] ** 2]), "frames") for p in front]
+        + [Mark("arm+", arm, "frames")]
+    )

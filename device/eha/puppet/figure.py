@@ -1,0 +1,97 @@
+"""From a Face to flat shapes that anything can paint."""
+
+from collections import defaultdict
+from math import cos, radians, sin
+from typing import NamedTuple
+
+import numpy as np
+
+from eha.puppet.looks import Colour, Look, palette
+from eha.puppet.pen import curve
+from eha.puppet.rig import rig, seen
+from eha.puppet.skull import FACE_WIDTH_MM, Array, silhouette
+from eha.records import Face
+
+_PIVOT = np.array((0.0, 45.0, -35.0))  # the top of the spine
+_CENTRE = np.array((0.0, 12.0))  # half-way from the hair to the chin
+_BLUR_MM = 2.6
+_FAINTEST = 0.02
+
+_SHOULDER = curve((48, 128), (85, 146), (145, 168), (176, 215), (186, 330))
+_SHIRT = np.vstack([_SHOULDER[::-1] * (-1, 1), _SHOULDER])
+_COLLAR = curve((-47, 124), (-60, 136), (-46, 170), (0, 188), (46, 170), (60, 136), (47, 124))
+_THROAT = np.vstack([[(-45, 40)], curve((-45, 128), (-36, 160), (0, 176), (36, 160), (45, 128)), [(45, 40)]])
+
+
+class Shape(NamedTuple):
+    """A filled polygon. Its `shading`, blurred, and then its `inside` are painted over it and clipped to it."""
+
+    points: Array  # (n, 2) pixels
+    colour: Colour
+    opacity: float = 1.0
+    inside: tuple["Shape", ...] = ()
+    shading: tuple["Shape", ...] = ()
+    blur: float = 0.0  # the standard deviation, in pixels
+
+
+def _rotation(face: Face) -> Array:
+    """OpenFace's order of angles, with z towards the camera."""
+    (sp, cp), (sy, cy), (sr, cr) = (
+        (sin(angle), cos(angle)) for angle in (radians(seen(a)) for a in (face.pitch_deg, face.yaw_deg, face.roll_deg))
+    )
+    pitch = np.array([(1, 0, 0), (0, cp, sp), (0, -sp, cp)])
+    yaw = np.array([(cy, 0, -sy), (0, 1, 0), (sy, 0, cy)])
+    roll = np.array([(cr, -sr, 0), (sr, cr, 0), (0, 0, 1)])
+    rotation: Array = pitch @ yaw @ roll
+    return rotation
+
+
+def _fringe(hairline: Array, right: Array, reach: float) -> Array:
+    """All that is above the part of the hairline that faces the camera."""
+    across = hairline @ right
+    line = hairline[across.argmin() : across.argmax() + 1] if across.argmin() < across.argmax() else hairline
+    out, up = right * reach / 4, np.array((right[1], -right[0])) * reach
+    return np.vstack([line, line[-1] + out, line[-1] + out + up, line[0] - out + up, line[0] - out])
+
+
+def shapes(
+    face: Face, look: Look | None = None, centre: tuple[float, float] = (320, 220), width_px: float = 180
+) -> list[Shape]:
+    """The head and shoulders, from back to front, with the head's middle at `centre` and its face `width_px` wide."""
+    if not face.found:
+        return []
+    look = look or Look()
+    colours, scale, rotation = palette(look.skin), width_px / FACE_WIDTH_MM, _rotation(face)
+    origin = np.asarray(centre) - _CENTRE * scale
+    solid, opacities = rig().posed(face)
+    flat = solid @ rotation[:2].T + (_PIVOT - rotation @ _PIVOT)[:2]
+    pixels = flat * scale + origin
+
+    layers: defaultdict[str, list[Shape]] = defaultdict(list)
+    for (layer, colour, span), opacity in zip(rig().marks, opacities.tolist(), strict=True):
+        if opacity > _FAINTEST:
+            points = silhouette(flat[span]) * scale + origin if layer in ("skull", "hair") else pixels[span]
+            layers[layer].append(Shape(points, colours[colour], opacity))
+
+    def opening(layer: str) -> Shape:
+        return layers[layer][0]._replace(inside=tuple(layers[layer][1:]))
+
+    def body(points: Array, colour: str) -> Shape:
+        return Shape(points * scale + origin, colours[colour])
+
+    near, far = ("+", "-") if rotation[2, 0] > 0 else ("-", "+")
+    outline = layers["skull"][0].points
+    middle = outline.mean(axis=0)
+    lit = Shape(middle + (outline - middle) * (0.86, 0.94) + rotation[:2, 2] * 6 * scale, colours["skin"])
+    right = rotation[:2, 0] / np.hypot(*rotation[:2, 0])
+    fringe = Shape(_fringe(layers["hairline"][0].points, right, 250 * scale), colours["hair"])
+    features = (*layers["skin"], *layers["lips"], *map(opening, ("eye+", "eye-", "mouth")), *layers["lashes"], fringe)
+    head = Shape(outline, colours["side"], 1.0, features, (lit, *layers["shading"]), _BLUR_MM * scale)
+    shadow = Shape(outline + np.array((0, 10 * scale)), colours["shade"], 0.6)
+    neck = body(_THROAT, "side")._replace(shading=(shadow,), blur=_BLUR_MM * scale)
+    worn = {name: layers[name] if look.glasses else [] for name in ("glasses", "arm+", "arm-")}
+    return [
+        *(body(_SHIRT, "shirt"), body(_COLLAR, "collar"), neck),
+        *(*layers["hair"], *worn["arm" + far], *layers["ear" + far], head),
+        *(*layers["ear" + near], *worn["arm" + near], *worn["glasses"]),
+    ]

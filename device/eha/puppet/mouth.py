@@ -1,0 +1,143 @@
+"""The lower face: nose, cheeks, lips, teeth and chin."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from eha.puppet.eyes import Pulls
+from eha.puppet.pen import Mark, between, curve, mark, mirrored, oval, stroke
+from eha.puppet.skull import Array
+
+LIP_LINE = 67.0
+_ACROSS = np.linspace(-1, 1, 21)  # from one corner of the mouth to the other
+
+
+class Lips(NamedTuple):
+    """Curves from corner to corner, from the top down, and the heights of the teeth's edges."""
+
+    top: Array
+    upper: Array
+    lower: Array
+    bottom: Array
+    upper_teeth: Array
+    lower_teeth: Array
+
+
+def jaw_drop(u: Pulls) -> float:
+    return 13 * u["AU26"] + 13 * u["AU27"] + 2.5 * u["grin"] - 2.5 * u["AU17"]
+
+
+def lips(u: Pulls) -> Lips:
+    smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
+    drop = 13 * u["AU26"] + 13 * u["AU27"]
+    half = 25.5 + 8.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.1 * drop
+    corner = LIP_LINE - 0.8 - 9 * smile + 8 * sad + 2.5 * stretch + 0.8 * pucker + 0.42 * drop - 1.2 * u["AU10"]
+    middle = LIP_LINE - 0.5 * smile - 3.2 * chin - 2.0 * u["AU09"] - 1.0 * u["AU10"]
+    raised = 2.2 * u["AU25"] + 4.5 * u["AU10"] + 1.5 * u["AU27"] + 2.2 * u["grin"]
+    lowered = 4.5 * u["AU25"] + drop + 4.0 * u["grin"]
+    t = np.sin(_ACROSS * np.pi / 2)  # closer together at the corners, where the curves bend most
+    x, bow, full = half * t, 1 - t**2, (1 - t**2) ** 0.7
+    closed = corner + (middle - corner) * bow
+    upper = closed - raised * full - 0.42 * drop * (full - bow)
+    lower = closed + lowered * full - 0.42 * drop * (full - bow)
+    thin = 2.2 * smile + 2.0 * stretch + 4.0 * tight - 2.8 * pucker + 0.04 * drop
+    top = upper - (7.0 - thin) * bow**0.85 + 1.3 * np.exp(-((t / 0.14) ** 2))
+    bottom = lower + (9.5 - 1.2 * thin + 0.8 * chin) * full
+    upper_teeth = LIP_LINE + 3.2 - (2.5 + 4 * smile) * t**2
+    lower_teeth = upper_teeth + 0.8 + drop + 3.0 * u["grin"]
+    a, b, c, d, e, f = (np.column_stack([x, y]) for y in (top, upper, lower, bottom, upper_teeth, lower_teeth))
+    return Lips(a, b, c, d, e, f)
+
+
+def mouth(u: Pulls) -> list[Mark]:
+    top, upper, lower, bottom, upper_teeth, lower_teeth = lips(u)
+    pout = (6 + 7 * u["AU18"]) * np.cos(_ACROSS * np.pi / 2) ** 2 - 3
+
+    def band(layer: str, above: Array, below: Array, colour: str) -> Mark:
+        return mark(layer, between(above, below), colour, 1, np.concatenate([pout, pout]))
+
+    (x, y), lowest = upper[-1], bottom[10, 1]
+    tooth = np.array((0, 11.0))
+    seam = np.column_stack([upper, pout])
+    marks = [
+        mark("shading", oval(0, lowest + 4, 14, 3), "shade", 0.5 + 0.4 * u["AU17"]),
+        mark("shading", oval(0, top[10, 1] - 6, 2.5, 5), "shade", 0.2, 4),
+        band("lips", top, upper, "upper_lip"),
+        band("lips", lower, bottom, "lower_lip"),
+        mark("lips", oval(0, 0.55 * lower[10, 1] + 0.45 * lowest, 0.3 * x, 1.1), "light", 0.22, pout[10]),
+        band("mouth", upper, lower, "throat"),
+        mark("mouth", oval(0, lower_teeth[10, 1] + 2, 15, 1 + 0.25 * jaw_drop(u)), "tongue", 0.7, -4),
+        band("mouth", lower_teeth * (0.8, 1), lower_teeth * (0.8, 1) + tooth, "teeth"),
+        band("mouth", (upper_teeth - tooth) * (0.92, 1), upper_teeth * (0.8, 1), "teeth"),
+        mark("lashes", stroke(seam, 1.1, 0.7, 0.9, 0.7, 1.1), "throat", 0.85),
+    ]
+    dimple = curve((x - 0.2, y - 3 + 2 * u["AU15"]), (x + 1.8, y - 0.5 + u["AU15"]), (x + 2, y + 2.5 + 2 * u["AU15"]))
+    droop = curve((x + 1, y + 1), (x + 4, y + 8), (x + 4.5, y + 17))
+    side = [
+        mark("shading", oval(x + 1, y, 3, 3), "shade", 0.3 + 0.3 * u["AU12"]),
+        mark("skin", stroke(dimple, 1.1), "crease", 0.1 + 0.5 * u["AU12"] + 0.5 * u["AU20"] + 0.3 * u["AU23"], -3),
+        mark("skin", stroke(droop, 1.2), "crease", 0.5 * u["AU15"] + 0.25 * u["AU20"] - 0.03, -2),
+        mark("shading", oval(42, 60, 7, 14), "shade", 0.3 * u["AU18"]),
+    ]
+    for column in (12, 14):  # pursed lips gather the skin
+        start = top[column]
+        line = curve((start[0], start[1] - 1), (1.1 * start[0], start[1] - 3.5), (1.25 * start[0], start[1] - 6))
+        side.append(mark("skin", stroke(line, 0.7), "crease", 0.35 * u["AU18"] + 0.25 * u["AU23"] - 0.05, 3))
+    return marks + mirrored(side + _cheek(u, x, y)) + _chin(u, lowest)
+
+
+def _cheek(u: Pulls, corner_x: float, corner_y: float) -> list[Mark]:
+    smile, cheek, sneer = u["AU12"], u["AU06"], u["AU09"] + u["AU10"]
+    fold = curve(
+        (18 + smile, 37 - 3 * sneer - smile),
+        (26 + 7 * smile + 2 * sneer + 3 * u["AU20"], 49 - 4 * smile - 3 * sneer),
+        (corner_x + 6.5, 0.5 * (corner_y + LIP_LINE) + 1),
+    )
+    depth = 0.55 * smile + 0.15 * cheek + 0.45 * u["AU10"] + 0.3 * u["AU09"] + 0.2 * u["AU20"]
+    y = 30 - 4 * smile - 5 * cheek - 2 * u["AU09"]
+    return [
+        mark("shading", oval(43, y + 5, 14, 11), "blush", 0.22 + 0.2 * cheek + 0.1 * smile),
+        mark("shading", oval(38, y - 6, 12, 6), "light", 0.3 + 0.3 * cheek + 0.2 * smile),
+        mark("shading", stroke(fold, 5), "shade", 0.12 + 0.7 * depth),
+        mark("skin", stroke(fold, 1.3), "crease", 0.8 * depth),
+    ]
+
+
+def _chin(u: Pulls, lip: float) -> list[Mark]:
+    raised = u["AU17"]
+    y = 101 + jaw_drop(u) - 2 * raised
+    groove = curve((-14, lip + 8), (-7, lip + 4.6), (0, lip + 3.8), (7, lip + 4.6), (14, lip + 8))
+    marks = [
+        mark("shading", oval(0, y - 2, 12, 6), "light", 0.4),
+        mark("skin", stroke(groove, 1.3), "crease", 0.06 + 0.6 * raised),
+    ]
+    for x, down in ((-7, -1), (0, -3), (7, -1), (-3.5, 3.5), (3.5, 3.5)):  # the chin's boss dimples
+        marks.append(mark("skin", oval(x, y + down, 0.7, 1.2, 6), "crease", 0.3 * raised - 0.05))
+    return marks
+
+
+def nose(u: Pulls) -> list[Mark]:
+    wrinkle = u["AU09"]
+    up, flare = 4 * wrinkle + 1.5 * u["AU10"] + 0.8 * u["AU12"], 1.5 * wrinkle + 1.8 * u["AU12"] + u["AU10"]
+    tip = 35 - 1.5 * wrinkle
+    wing = curve((13 + flare, 32 - up, 5), (17 + flare, 38 - up, 2), (16 + flare, 43 - up, 2), (12, 45 - up, 5))
+    flank = curve((9, -4, -2), (8.5, 12, 3), (11, 25, 5), (14, 34 - up, 4))
+    nostril = curve((4, 43.4 - 0.4 * up, 12), (8, 41.8 - 0.7 * up, 10), (12.5 + flare, 42.8 - up, 6))
+    side = [
+        mark("shading", stroke(flank, 4, 5, 6), "shade", 0.36),
+        mark("skin", stroke(wing, 1.2), "crease", 0.5 + 0.25 * wrinkle),
+        mark("skin", stroke(nostril, 3.0), "crease", 0.95),
+    ]
+    for y in (6.0, 11.0, 16.0):
+        line = curve((3, y - 1.5, 4 + 0.4 * y), (8, y, 2 + 0.2 * y), (13, y + 4.5, -1))
+        side.append(mark("skin", stroke(line, 1.1), "crease", 0.7 * wrinkle - 0.03))
+    under = curve((-13, 43 - up, 5), (0, 45.5 - 0.4 * up, 11), (13, 43 - up, 5))
+    base = curve((-6, 43.6 - 0.4 * up, 11), (0, 45.6 - 0.4 * up, 12), (6, 43.6 - 0.4 * up, 11))
+    return [
+        *mirrored(side),
+        mark("shading", stroke(under, 4, 8, 4), "shade", 0.65),
+        mark("shading", stroke(curve((0, -4, 3), (0, 15, 11), (0, tip, 22)), 4, 5, 7), "light", 0.7),
+        mark("shading", oval(0, tip - 1, 6, 4.5), "light", 0.5, 22),
+        mark("skin", stroke(base, 0.9), "crease", 0.4),
+        mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.7 * wrinkle - 0.03, 3),
+    ]

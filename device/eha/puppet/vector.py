@@ -1,0 +1,29 @@
+"""Shapes as SVG, for a browser."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from eha.puppet.figure import Shape
+
+
+def svg(shapes: Iterable[Shape], size: tuple[int, int] = (640, 480), name: str = "head") -> str:
+    """One picture, with no background. Pictures that share a page each need a `name` of their own."""
+    numbers = count()
+
+    def element(shape: Shape) -> str:
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points.tolist())
+        fill = f'fill="#{bytes(shape.colour).hex()}" opacity="{shape.opacity:.2f}"'
+        if not (shape.inside or shape.shading):
+            return f'<polygon points="{points}" {fill}/>'
+        key = f"{name}{next(numbers)}"
+        return (
+            f'<clipPath id="{key}"><polygon points="{points}"/></clipPath>'
+            f'<filter id="{key}b"><feGaussianBlur stdDeviation="{shape.blur:.2f}"/></filter>'
+            f'<g clip-path="url(#{key})"><rect width="100%" height="100%" {fill}/>'
+            f'<g filter="url(#{key}b)">{group(shape.shading)}</g>{group(shape.inside)}</g>'
+        )
+
+    def group(members: Iterable[Shape]) -> str:
+        return "".join(map(element, members))
+
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size[0]} {size[1]}">{group(shapes)}</svg>'
