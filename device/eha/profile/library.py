@@ -1,0 +1,72 @@
+"""The profiles that exist, and which of them is selected."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from eha.errors import InputError
+from eha.profile.checks import show, suggest
+from eha.profile.reading import ROOT_PROFILE, profiles_in, read_profile
+from eha.profile.schema import Profile
+from eha.store.files import read_json, write_json
+from eha.store.paths import data_dir, data_path, shipped
+
+DEFAULT_PROFILE = ROOT_PROFILE
+SELECTION_FILE = "selected-profile.json"
+_SELECTION_VERSION = 1
+
+
+class _Selection(msgspec.Struct):
+    version: int
+    profile: str  # a name, or the absolute path of a file
+
+
+def list_profiles() -> dict[str, Path]:
+    """Each profile's file, by name. A user's profile takes the place of a shipped one with its name."""
+    return dict(sorted((profiles_in(shipped("profiles")) | profiles_in(data_dir() / "profiles")).items()))
+
+
+def locate(name_or_file: str | Path) -> Path:
+    """The file that a profile's name or path stands for."""
+    if _name(name_or_file) is not None:
+        return list_profiles()[str(name_or_file).casefold()]
+    path = Path(name_or_file)
+    if path.suffix or len(path.parts) > 1 or os.path.isfile(path):  # noqa: PTH113 - Path's raises on a very long name
+        return path.absolute()
+    raise InputError(f"there is no profile called {show(str(name_or_file))}; {suggest(str(path), list_profiles())}")
+
+
+def load_profile(name_or_file: str | Path | None = None) -> Profile:
+    """The profile with this name or in this file; by default, the selected one."""
+    if name_or_file is not None:
+        return read_profile(locate(name_or_file))
+    selected = selected_profile()
+    try:
+        return load_profile(selected)
+    except InputError as error:
+        raise InputError(f"{error} (it is the selected profile; `eha profile NAME` selects another)") from None
+
+
+def selected_profile() -> str:
+    """The name or path that was last selected."""
+    path = data_dir() / SELECTION_FILE
+    if not os.path.lexists(path):
+        return DEFAULT_PROFILE
+    return read_json(path, _Selection, _SELECTION_VERSION, "select a profile again with `eha profile NAME`").profile
+
+
+def select_profile(name_or_file: str | Path) -> Profile:
+    """Make a profile the selected one, if it loads."""
+    profile = load_profile(name_or_file)
+    try:
+        path = data_path(SELECTION_FILE)
+    except OSError as error:
+        raise InputError(f"cannot make {data_dir()}: {error.strerror}; set EHA_DATA_DIR to another folder") from error
+    write_json(path, _Selection(_SELECTION_VERSION, _name(name_or_file) or str(profile.path)))
+    return profile
+
+
+def _name(name_or_file: str | Path) -> str | None:
+    name = str(name_or_file).casefold()
+    return name if name in list_profiles() else None
