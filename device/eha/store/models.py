@@ -1,0 +1,46 @@
+"""The display and state models on disk: the shipped ones, overlaid by those that the user trained."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from eha.errors import InputError
+from eha.records import DISPLAYS
+from eha.store.cards import display_card, state_card
+from eha.store.files import read_json, write_atomically, write_json
+from eha.store.paths import data_dir, shipped
+from eha.tables import VERSION, DisplayModel, Models, StateModel
+
+T = TypeVar("T")
+
+
+def load_models(folder: Path | None = None) -> Models:
+    """The shipped models, and in their place any that `folder` holds; by default, the user's own."""
+    if folder and not any(folder.glob("*/*.json")):
+        raise InputError(f"{folder} holds no models; give a folder with displays/NAME.json or states/NAME.json")
+    own = folder or data_dir() / "models"
+    displays = _read("displays", DisplayModel, own)
+    if missing := [name for name in DISPLAYS if name not in displays]:
+        raise InputError(f"the model for {missing[0]} is missing from {shipped('models')}; install eha again")
+    return Models({name: displays[name] for name in DISPLAYS}, _read("states", StateModel, own))
+
+
+def save_models(models: Models, folder: Path) -> None:
+    """Write each model, with its card beside it."""
+    for name, display in models.displays.items():
+        _write(folder / "displays", name, display, display_card(name, display))
+    for name, state in models.states.items():
+        _write(folder / "states", name, state, state_card(name, state))
+
+
+def _read(kind: str, shape: type[T], own: Path) -> dict[str, T]:
+    fixes = {shipped("models"): "install eha again", own: "delete it, or go back with `eha train --undo`"}
+    return {
+        path.stem: read_json(path, shape, VERSION, fix)
+        for folder, fix in fixes.items()
+        for path in sorted((folder / kind).glob("[!.]*.json"))
+    }
+
+
+def _write(folder: Path, name: str, model: object, card: str) -> None:
+    write_json(folder / f"{name}.json", model)
+    write_atomically(folder / f"{name}.md", card.encode())
