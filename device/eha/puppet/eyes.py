@@ -15,12 +15,12 @@ SOCKET = -6.0  # the eyes lie behind the brow and cheek
 
 def eyes(u: Pulls) -> list[Mark]:
     shut, wide, tight, cheek, down = u["AU45"], u["wide"], u["tight"], u["squint"], u["lid_down"]
-    floor = 4.6 - 3.4 * tight - 3.2 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
-    roof = -6.6 - 3.8 * wide + 1.6 * tight + 0.8 * cheek + 5.0 * down + 10.0 * shut
+    floor = 4.6 - 3.0 * tight - 3.0 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
+    roof = -5.4 - 4.0 * wide + 1.6 * tight + 0.6 * cheek + 4.0 * down + 8.8 * shut
     inner, outer = (17.5, 1.0), (45.0, 0.0)
     upper = curve(inner, (22.5, 0.72 * roof + 0.3), (30.5, roof), (39, 0.78 * roof), outer)
     lower = curve(inner, (22.5, 0.72 * floor + 0.3), (30.5, floor), (39, 0.78 * floor), outer)
-    fold = -10.4 - 2.2 * wide - 1.5 * u["AU02"] + 1.8 * u["AU04"] + 1.5 * shut
+    fold = -9.2 - 2.2 * wide - 1.5 * u["AU02"] + 1.8 * u["AU04"] + 1.5 * shut
     crease = curve((18, -3), (23, 0.8 * fold - 2.5 * u["AU01"]), (31, fold), (40, 0.8 * fold), (47, -2.5))
     bag = curve((20, 5.5), (26, floor + 4), (35, floor + 4.4), (45, 4.5 - cheek))
     marks = [
@@ -41,7 +41,7 @@ def eyes(u: Pulls) -> list[Mark]:
 
 
 def _iris(layer: str, centre: float, u: Pulls) -> list[Mark]:
-    x, y = centre + EYEBALL_MM * u["eye_x"], -1.2 + EYEBALL_MM * u["eye_y"]
+    x, y = centre + EYEBALL_MM * u["eye_x"], -0.7 + EYEBALL_MM * u["eye_y"]
     return [
         mark(layer, oval(x, y, 6.3, 6.3, 20), "lash", 1, SOCKET),
         mark(layer, oval(x, y, 5.3, 5.3, 20), "iris", 1, SOCKET),
@@ -53,19 +53,19 @@ def _iris(layer: str, centre: float, u: Pulls) -> list[Mark]:
 def brows(u: Pulls) -> list[Mark]:
     inner, outer, knit, nose = u["AU01"], u["AU02"], u["AU04"], u["AU09"]
     line = curve(
-        (11.5 - 4.0 * knit, -18.5 - 10 * inner - 1.0 * outer + 7.5 * knit + 3.5 * nose),
-        (23 - 3.0 * knit, -21.8 - 6 * inner - 4.0 * outer + 6.5 * knit + 2.5 * nose),
-        (40 - 1.5 * knit, -23.5 - 1 * inner - 9.0 * outer + 3.0 * knit + 0.8 * nose),
-        (54 - 0.8 * knit, -17.5 + 0.5 * inner - 8.0 * outer + 1.0 * knit),
+        (12 - 4.0 * knit, -18.5 - 10 * inner - 2.0 * outer + 7.5 * knit + 3.5 * nose),
+        (23 - 3.0 * knit, -20.8 - 6 * inner - 4.5 * outer + 6.5 * knit + 2.5 * nose),
+        (39 - 1.5 * knit, -21.2 - 1 * inner - 8.0 * outer + 3.0 * knit + 0.8 * nose),
+        (54 - 0.8 * knit, -15.0 + 0.5 * inner - 7.5 * outer + 1.0 * knit),
     )
     furrow = curve((5.2, -27), (3.8, -19), (4.6, -10))
     side = [
-        mark("lashes", stroke(line, 3.8, 5.2, 5.0, 4.4, 3.2, 0.8), "brow", 0.92),
+        mark("lashes", stroke(line, 2.4, 4.6, 4.8, 4.6, 4.2, 3.6, 2.4, 0.6), "brow", 0.92),
         mark("skin", stroke(furrow, 1.5), "crease", 0.85 * knit + 0.2 * nose),
         mark("shading", stroke(furrow, 4), "shade", 0.6 * knit),
     ]
     middle = []
-    for y, reach in ((-38.0, 1.0), (-45.0, 0.95), (-52.0, 0.8)):  # the forehead's lines
+    for y, reach in ((-37.0, 1.0), (-43.5, 0.92), (-50.0, 0.75)):  # the forehead's lines
         arch = curve((16 * reach, y - 1), (34 * reach, y - 2.5), (50 * reach, y + 2))
         side.append(mark("skin", stroke(arch, 1.0), "crease", 0.42 * reach * outer - 0.03))
         line = curve((-23 * reach, y - 0.5), (-9, y - 1.5), (0, y - 1.2), (9, y - 1.5), (23 * reach, y - 0.5))

@@ -16,11 +16,12 @@ _PIVOT = np.array((0.0, 45.0, -35.0))  # the top of the spine
 _CENTRE = np.array((0.0, 12.0))  # half-way from the hair to the chin
 _BLUR_MM = 2.6
 _FAINTEST = 0.02
+_SHUT_MM2 = 8.0  # a smaller opening is left out, or teeth would glint through closed lips
 
-_SHOULDER = curve((48, 128), (85, 146), (145, 168), (176, 215), (186, 330))
+_SHOULDER = curve((44, 126), (82, 143), (140, 166), (170, 215), (180, 330))
 _SHIRT = np.vstack([_SHOULDER[::-1] * (-1, 1), _SHOULDER])
-_COLLAR = curve((-47, 124), (-60, 136), (-46, 170), (0, 188), (46, 170), (60, 136), (47, 124))
-_THROAT = np.vstack([[(-45, 40)], curve((-45, 128), (-36, 160), (0, 176), (36, 160), (45, 128)), [(45, 40)]])
+_COLLAR = curve((-41, 119), (-55, 131), (-42, 162), (0, 178), (42, 162), (55, 131), (41, 119))
+_THROAT = np.vstack([[(-42, 40)], curve((-41, 124), (-33, 152), (0, 167), (33, 152), (41, 124)), [(42, 40)]])
 
 
 class Shape(NamedTuple):
@@ -46,6 +47,11 @@ def _rotation(face: Face) -> Array:
     return rotation
 
 
+def _area(shape: Shape) -> float:
+    x, y = (shape.points - shape.points[0]).T
+    return abs(float(x[:-1] @ y[1:] - x[1:] @ y[:-1])) / 2
+
+
 def _fringe(hairline: Array, right: Array, reach: float) -> Array:
     """All that is above the part of the hairline that faces the camera."""
     across = hairline @ right
@@ -68,7 +74,7 @@ def shapes(
     pixels = flat * scale + origin
 
     layers: defaultdict[str, list[Shape]] = defaultdict(list)
-    for (layer, colour, span), opacity in zip(rig().marks, opacities.tolist(), strict=True):
+    for (layer, colour, span), opacity in zip(rig().marks, map(float, opacities), strict=True):
         if opacity > _FAINTEST:
             points = silhouette(flat[span]) * scale + origin if layer in ("skull", "hair") else pixels[span]
             layers[layer].append(Shape(points, colours[colour], opacity))
@@ -85,7 +91,8 @@ def shapes(
     lit = Shape(middle + (outline - middle) * (0.86, 0.94) + rotation[:2, 2] * 6 * scale, colours["skin"])
     right = rotation[:2, 0] / np.hypot(*rotation[:2, 0])
     fringe = Shape(_fringe(layers["hairline"][0].points, right, 250 * scale), colours["hair"])
-    features = (*layers["skin"], *layers["lips"], *map(opening, ("eye+", "eye-", "mouth")), *layers["lashes"], fringe)
+    openings = [opening(layer) for layer in ("eye+", "eye-", "mouth") if _area(layers[layer][0]) > _SHUT_MM2 * scale**2]
+    features = (*layers["skin"], *layers["lips"], *openings, *layers["lashes"], fringe, *layers["strands"])
     head = Shape(outline, colours["side"], 1.0, features, (lit, *layers["shading"]), _BLUR_MM * scale)
     shadow = Shape(outline + np.array((0, 10 * scale)), colours["shade"], 0.6)
     neck = body(_THROAT, "side")._replace(shading=(shadow,), blur=_BLUR_MM * scale)

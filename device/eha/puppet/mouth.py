@@ -8,7 +8,7 @@ from eha.puppet.eyes import Pulls
 from eha.puppet.pen import Mark, between, curve, mark, mirrored, oval, stroke
 from eha.puppet.skull import Array
 
-LIP_LINE = 67.0
+LIP_LINE = 66.5
 _ACROSS = np.linspace(-1, 1, 21)  # from one corner of the mouth to the other
 
 
@@ -30,7 +30,7 @@ def jaw_drop(u: Pulls) -> float:
 def lips(u: Pulls) -> Lips:
     smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
     drop = 13 * u["AU26"] + 13 * u["AU27"]
-    half = 25.5 + 8.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.1 * drop
+    half = 24.5 + 8.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.1 * drop
     corner = LIP_LINE - 0.8 - 9 * smile + 8 * sad + 2.5 * stretch + 0.8 * pucker + 0.42 * drop - 1.2 * u["AU10"]
     middle = LIP_LINE - 0.5 * smile - 3.2 * chin - 2.0 * u["AU09"] - 1.0 * u["AU10"]
     raised = 2.2 * u["AU25"] + 4.5 * u["AU10"] + 1.5 * u["AU27"] + 2.2 * u["grin"]
@@ -43,18 +43,20 @@ def lips(u: Pulls) -> Lips:
     thin = 2.2 * smile + 2.0 * stretch + 4.0 * tight - 2.8 * pucker + 0.04 * drop
     top = upper - (7.0 - thin) * bow**0.85 + 1.3 * np.exp(-((t / 0.14) ** 2))
     bottom = lower + (9.5 - 1.2 * thin + 0.8 * chin) * full
-    upper_teeth = LIP_LINE + 3.2 - (2.5 + 4 * smile) * t**2
-    lower_teeth = upper_teeth + 0.8 + drop + 3.0 * u["grin"]
+    upper_teeth = LIP_LINE + 1.4 + 2.4 * smile - (2.0 + 5 * smile) * t**2
+    lower_teeth = upper_teeth + 0.8 + drop + 3.0 * u["AU25"]
     a, b, c, d, e, f = (np.column_stack([x, y]) for y in (top, upper, lower, bottom, upper_teeth, lower_teeth))
     return Lips(a, b, c, d, e, f)
 
 
 def mouth(u: Pulls) -> list[Mark]:
     top, upper, lower, bottom, upper_teeth, lower_teeth = lips(u)
-    pout = (6 + 7 * u["AU18"]) * np.cos(_ACROSS * np.pi / 2) ** 2 - 3
+    pout = (8 + 7 * u["AU18"]) * np.cos(_ACROSS * np.pi / 2) ** 2 - 6
 
-    def band(layer: str, above: Array, below: Array, colour: str) -> Mark:
-        return mark(layer, between(above, below), colour, 1, np.concatenate([pout, pout]))
+    swell = 4 * np.cos(_ACROSS * np.pi / 2) ** 2  # the lips' outer edges stand in front of where they meet
+
+    def band(layer: str, above: Array, below: Array, colour: str, swells: tuple[float, float] = (0, 0)) -> Mark:
+        return mark(layer, between(above, below), colour, 1, np.concatenate([pout + n * swell for n in swells]))
 
     (x, y), lowest = upper[-1], bottom[10, 1]
     tooth = np.array((0, 11.0))
@@ -62,9 +64,9 @@ def mouth(u: Pulls) -> list[Mark]:
     marks = [
         mark("shading", oval(0, lowest + 4, 14, 3), "shade", 0.5 + 0.4 * u["AU17"]),
         mark("shading", oval(0, top[10, 1] - 6, 2.5, 5), "shade", 0.2, 4),
-        band("lips", top, upper, "upper_lip"),
-        band("lips", lower, bottom, "lower_lip"),
-        mark("lips", oval(0, 0.55 * lower[10, 1] + 0.45 * lowest, 0.3 * x, 1.1), "light", 0.22, pout[10]),
+        band("lips", top, upper, "upper_lip", (1, 0)),
+        band("lips", lower, bottom, "lower_lip", (0, 0.7)),
+        mark("lips", oval(0, 0.55 * lower[10, 1] + 0.45 * lowest, 0.3 * x, 1.1), "light", 0.22, pout[10] + 3),
         band("mouth", upper, lower, "throat"),
         mark("mouth", oval(0, lower_teeth[10, 1] + 2, 15, 1 + 0.25 * jaw_drop(u)), "tongue", 0.7, -4),
         band("mouth", lower_teeth * (0.8, 1), lower_teeth * (0.8, 1) + tooth, "teeth"),
@@ -105,7 +107,7 @@ def _cheek(u: Pulls, corner_x: float, corner_y: float) -> list[Mark]:
 
 def _chin(u: Pulls, lip: float) -> list[Mark]:
     raised = u["AU17"]
-    y = 101 + jaw_drop(u) - 2 * raised
+    y = 98 + jaw_drop(u) - 2 * raised
     groove = curve((-14, lip + 8), (-7, lip + 4.6), (0, lip + 3.8), (7, lip + 4.6), (14, lip + 8))
     marks = [
         mark("shading", oval(0, y - 2, 12, 6), "light", 0.4),
@@ -119,25 +121,30 @@ def _chin(u: Pulls, lip: float) -> list[Mark]:
 def nose(u: Pulls) -> list[Mark]:
     wrinkle = u["AU09"]
     up, flare = 4 * wrinkle + 1.5 * u["AU10"] + 0.8 * u["AU12"], 1.5 * wrinkle + 1.8 * u["AU12"] + u["AU10"]
-    tip = 35 - 1.5 * wrinkle
-    wing = curve((13 + flare, 32 - up, 5), (17 + flare, 38 - up, 2), (16 + flare, 43 - up, 2), (12, 45 - up, 5))
-    flank = curve((9, -4, -2), (8.5, 12, 3), (11, 25, 5), (14, 34 - up, 4))
-    nostril = curve((4, 43.4 - 0.4 * up, 12), (8, 41.8 - 0.7 * up, 10), (12.5 + flare, 42.8 - up, 6))
+    tip = 33 - 1.5 * wrinkle
+    wing = curve((13 + flare, 29 - up, 0), (17 + flare, 35 - up, -5), (16.5 + flare, 41 - up, -6), (12, 44 - up, -2))
+    flank = curve((9, -4, -4), (8.5, 12, 0), (11, 24, 1), (14, 32 - up, -1))
+    # The nostrils lie on the nose's underside, so they open as the head goes back and close as it dips.
+    front = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 39.2 - 0.7 * up, 11), (12.5 + flare, 41 - up, 2))
+    back = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 42.8 - 0.7 * up, 3), (12.5 + flare, 41 - up, 2))
     side = [
         mark("shading", stroke(flank, 4, 5, 6), "shade", 0.36),
-        mark("skin", stroke(wing, 1.2), "crease", 0.5 + 0.25 * wrinkle),
-        mark("skin", stroke(nostril, 3.0), "crease", 0.95),
+        mark("skin", stroke(wing, 1.2), "crease", 0.45 + 0.25 * wrinkle),
+        mark("skin", between(front, back), "crease", 0.95),
     ]
-    for y in (6.0, 11.0, 16.0):
-        line = curve((3, y - 1.5, 4 + 0.4 * y), (8, y, 2 + 0.2 * y), (13, y + 4.5, -1))
-        side.append(mark("skin", stroke(line, 1.1), "crease", 0.7 * wrinkle - 0.03))
-    under = curve((-13, 43 - up, 5), (0, 45.5 - 0.4 * up, 11), (13, 43 - up, 5))
-    base = curve((-6, 43.6 - 0.4 * up, 11), (0, 45.6 - 0.4 * up, 12), (6, 43.6 - 0.4 * up, 11))
+    for y in (5.0, 10.0, 15.0):
+        line = curve((3, y - 1.5, 2 + 0.4 * y), (8, y, 0.2 * y), (13, y + 4.5, -3))
+        side.append(mark("skin", stroke(line, 1.0), "crease", 0.6 * wrinkle - 0.03))
+    rim = curve(
+        (-16, 39 - up, -2), (-8, 37 - 0.7 * up, 14), (0, tip + 5, 21), (8, 37 - 0.7 * up, 14), (16, 39 - up, -2)
+    )
+    root = curve((-16, 42 - up, -4), (0, 47 - 0.4 * up, 3), (16, 42 - up, -4))
+    base = curve((-7, 42 - 0.5 * up, 10), (0, 44 - 0.4 * up, 13), (7, 42 - 0.5 * up, 10))
     return [
         *mirrored(side),
-        mark("shading", stroke(under, 4, 8, 4), "shade", 0.65),
-        mark("shading", stroke(curve((0, -4, 3), (0, 15, 11), (0, tip, 22)), 4, 5, 7), "light", 0.7),
-        mark("shading", oval(0, tip - 1, 6, 4.5), "light", 0.5, 22),
-        mark("skin", stroke(base, 0.9), "crease", 0.4),
-        mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.7 * wrinkle - 0.03, 3),
+        mark("shading", between(rim, root), "shade", 0.75),
+        mark("shading", stroke(curve((0, -4, 0), (0, 15, 10), (0, tip, 22)), 4, 5, 7), "light", 0.7),
+        mark("shading", oval(0, tip - 2, 6, 4.5), "light", 0.6, 23),
+        mark("skin", stroke(base, 0.9), "crease", 0.35),
+        mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.7 * wrinkle - 0.03),
     ]

@@ -111,6 +111,6 @@ def room(size: tuple[int, int] = (640, 480)) -> NDArray[np.uint8]:
             box(x, shelf - tall - 1, 13, tall, books[random.integers(len(books))])
     grain = cv2.resize(random.normal(0, 2.5, (96, 128)), (640, 480), interpolation=cv2.INTER_CUBIC)
     image = np.clip(cv2.GaussianBlur(image, (0, 0), 1.0) + grain[..., None], 0, 255).astype(np.uint8)
-    image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    image.flags.writeable = False
-    return image
+    sized = np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
+    sized.flags.writeable = False
+    return sized

@@ -20,6 +20,13 @@ from eha.records import FULL_INTENSITY, UNITS, Face
 # Beyond the units: where the eyes point within the head, and what two muscles do together that neither does alone.
 CONTROLS = (*UNITS, "eye_x", "eye_y", "wide", "tight", "squint", "lid_down", "grin")
 EYE_REACH_DEG = 38.0
+_STRANDS = (  # combed from a parting: bearings and heights
+    ((14, -71), (-14, -69), (-40, -60), (-58, -44)),
+    ((16, -79), (-16, -79), (-44, -71), (-62, -57)),
+    ((20, -86), (-14, -88), (-48, -82)),
+    ((28, -70), (46, -61), (61, -45)),
+    ((32, -79), (50, -73), (64, -61)),
+)
 
 
 def seen(value: float) -> float:
@@ -53,9 +60,10 @@ def _frame(u: eyes.Pulls) -> list[Mark]:
     """The skull, the hair and the ears."""
     head = skull.cloud(lowest=120)
     head[:, 1] += mouth.jaw_drop(u) * np.clip((head[:, 1] - 40) / 55, 0, 1)
-    hair = (skull.cloud(lowest=25) - (0, 10, -35)) * (1.09, 1.1, 1.08) + (0, 8, -35)
-    right = [(30, -60), (48, -50), (63, -28), (74, -8), (80, 10), (90, 6), (108, 20), (130, 52), (175, 66)]
-    left = [(-b, y) for b, y in reversed(right[2:])] + [(-46, -46), (-24, -56), (4, -64), (18, -68)]
+    hair = (skull.cloud(lowest=0) - (0, 0, -35)) * (1.1, 1.11, 1.08) + (0, 0, -35)
+    hair = np.vstack([hair, skull.round_head(np.arange(130, 231, 20, dtype=float), np.full(6, 40.0))])
+    right = [(34, -59), (52, -46), (66, -24), (76, -4), (82, 10), (92, 6), (108, 20), (135, 38), (175, 44)]
+    left = [(-b, y) for b, y in reversed(right[2:])] + [(-50, -45), (-30, -56), (-6, -61), (16, -65)]
     hairline = skull.round_head(*curve(*left, *right, steps=3).T)
     ear = curve((73, 6, -16), (80, -3, -24), (86, 3, -36), (85, 20, -38), (79, 36, -28), (72, 39, -18), (71, 24, -12))
     hollow = curve((77, 6, -22), (81.5, 4, -30), (81.5, 17, -32), (76, 29, -23))
@@ -63,6 +71,7 @@ def _frame(u: eyes.Pulls) -> list[Mark]:
         Mark("skull", head, "side"),
         Mark("hair", hair, "hair"),
         Mark("hairline", hairline, "hair"),
+        *(Mark("strands", stroke(skull.round_head(*curve(*line).T), 2.4), "sheen", 0.45) for line in _STRANDS),
         mark("shading", oval(0, -38, 36, 14), "light", 0.4),
         *mirrored([Mark("ear+", ear, "side"), Mark("ear+", stroke(hollow, 2.6), "shade", 0.8)]),
     ]

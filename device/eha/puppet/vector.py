@@ -11,15 +11,14 @@ def svg(shapes: Iterable[Shape], size: tuple[int, int] = (640, 480), name: str =
     numbers = count()
 
     def element(shape: Shape) -> str:
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points.tolist())
-        fill = f'fill="#{bytes(shape.colour).hex()}" opacity="{shape.opacity:.2f}"'
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
+        polygon = f'<polygon points="{points}" fill="#{bytes(shape.colour).hex()}" opacity="{shape.opacity:.2f}"/>'
         if not (shape.inside or shape.shading):
-            return f'<polygon points="{points}" {fill}/>'
+            return polygon
         key = f"{name}{next(numbers)}"
         return (
-            f'<clipPath id="{key}"><polygon points="{points}"/></clipPath>'
-            f'<filter id="{key}b"><feGaussianBlur stdDeviation="{shape.blur:.2f}"/></filter>'
-            f'<g clip-path="url(#{key})"><rect width="100%" height="100%" {fill}/>'
+            f'<clipPath id="{key}">{polygon}</clipPath><filter id="{key}b" color-interpolation-filters="sRGB">'
+            f'<feGaussianBlur stdDeviation="{shape.blur:.2f}"/></filter><g clip-path="url(#{key})">{polygon}'
             f'<g filter="url(#{key}b)">{group(shape.shading)}</g>{group(shape.inside)}</g>'
         )
 
