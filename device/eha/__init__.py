@@ -1,1 +1,34 @@
-"""The Emotional Hearing Aid."""
+"""The Emotional Hearing Aid, from Python: the same readings and advice as `eha run`, and the faces of `eha measure`.
+
+Importing this loads no model and no heavy library; each function loads what its source needs.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from eha.errors import EhaError, InputError
+from eha.records import Advice, Face, Frame, Reading
+
+__all__ = ["Advice", "EhaError", "Face", "Frame", "InputError", "Reading", "measure", "run"]
+
+
+def run(source: str | Path | Iterable[Frame | Face], profile: str | Path | None = None) -> Iterator[Reading | Advice]:
+    """A Reading for each step, followed by any Advice that it led to. It makes no sound and stores nothing.
+
+    `source` is a video, a trace, "webcam[:N]", or your own Frames or Faces in time order. `profile` is a name or a
+    file, and by default the selected one.
+    """
+    from eha.pipeline import Pipeline
+    from eha.profile import load_profile
+    from eha.sources import open_source
+
+    pipeline = Pipeline(load_profile(profile))
+    items = open_source(source) if isinstance(source, str | Path) else source
+    return (record for moment in pipeline.run(items) for record in moment.records())
+
+
+def measure(path: str | Path) -> Iterator[Face]:
+    """The partner's Face in each frame of a video or row of a trace, or the one Face of a still."""
+    from eha.sources import faces_in
+
+    return faces_in(Path(path))

@@ -8,22 +8,30 @@ from eha.mind import Mind
 from eha.profile import Profile
 from eha.records import Advice, Face, Frame, Reading
 from eha.sources import Measurer
-from eha.store.models import Models, load_models
+from eha.store.models import load_models
+from eha.tables import Models
 
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """What the stages made of one frame. There is a reading, and a decision, only where the frame ends a step."""
+    """What the stages made of one frame. Most frames end no step; one that follows a gap may end several."""
 
     frame: Frame | None  # a trace has none
     face: Face
-    reading: Reading | None
-    decision: Decision | None
+    readings: list[Reading]
+    decisions: list[Decision]  # one for each reading
 
     @property
-    def advice(self) -> Advice | None:
-        """What to tell the wearer now, if anything."""
-        return self.decision.advice if self.decision else None
+    def advice(self) -> list[Advice]:
+        """What to tell the wearer now: usually nothing."""
+        return [decision.advice for decision in self.decisions if decision.advice]
+
+    def records(self) -> Iterator[Reading | Advice]:
+        """Each reading, followed by any advice that it led to."""
+        for reading, decision in zip(self.readings, self.decisions, strict=True):
+            yield reading
+            if decision.advice:
+                yield decision.advice
 
 
 class Pipeline:
@@ -43,9 +51,9 @@ class Pipeline:
     def step(self, item: Frame | Face) -> Moment:
         """Take the next frame, or a face that is already measured."""
         face = self._measurer.step(item)
-        reading = self._mind.step(face)
-        decision = self._advisor.step(reading) if reading else None
-        return Moment(item if isinstance(item, Frame) else None, face, reading, decision)
+        readings = self._mind.step(face)
+        decisions = [self._advisor.step(reading) for reading in readings]
+        return Moment(item if isinstance(item, Frame) else None, face, readings, decisions)
 
     def run(self, items: Iterable[Frame | Face]) -> Iterator[Moment]:
         """A Moment for each item, as it comes."""

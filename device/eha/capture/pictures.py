@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eha.errors import InputError
+from eha.quiet import quiet
 from eha.store.reading import open_input
 
 MAX_SIDE_PX = 1280  # the face models see 192 pixels, so more costs time and adds only aliasing
@@ -29,7 +30,8 @@ def read_picture(path: Path) -> NDArray[np.uint8]:
     with open_input(path) as file:
         content = np.frombuffer(file.read(), np.uint8)
     try:
-        image = cv2.imdecode(content, cv2.IMREAD_COLOR)
+        with quiet():  # libpng and libjpeg print warnings about files that they read well
+            image = cv2.imdecode(content, cv2.IMREAD_COLOR)
     except cv2.error as error:
         raise InputError(f"{path} is too large or too damaged to decode; save it again, smaller") from error
     if image is None:

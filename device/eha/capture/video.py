@@ -63,11 +63,11 @@ class Video:
         wide, high = self._capture.get(cv2.CAP_PROP_SAR_NUM), self._capture.get(cv2.CAP_PROP_SAR_DEN)
         self._pixel_aspect = wide / high if high > 0 and 0.25 <= wide / high <= 4 else 1.0
         rate_hz = self._capture.get(cv2.CAP_PROP_FPS)
-        self.rate_hz = rate_hz if 0 < rate_hz <= 480 else _USUAL_RATE_HZ  # the mean, as the file states it
+        self._rate_hz = rate_hz if 0 < rate_hz <= 480 else _USUAL_RATE_HZ
+        self.stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)  # an estimate; 0 or less where unknown
 
     def __iter__(self) -> Iterator[Frame]:
-        capture, timeline = self._capture, Timeline(self.rate_hz)
-        expected = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        capture, timeline, expected = self._capture, Timeline(self._rate_hz), self.stated_frames
         count, failures, time_s, damaged_s = 0, 0, 0.0, None
         try:
             # A frame that cannot be decoded looks like the end, until a later one can be.

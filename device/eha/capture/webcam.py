@@ -28,7 +28,6 @@ class Webcam:
     """Camera number `index`. Iterate over it once for its Frames; those that come while you are busy are dropped."""
 
     progress = 0.0
-    rate_hz = _RATE_HZ
 
     def __init__(
         self,

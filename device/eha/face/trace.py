@@ -7,7 +7,7 @@ from math import degrees, inf, isnan, tau
 from pathlib import Path
 
 from eha.errors import InputError
-from eha.face.trace_format import ANGLES, MEASURES, POINT_COLUMNS, VERSION, VERSION_COLUMN
+from eha.face.trace_format import ANGLES, MEASURES, VERSION, VERSION_COLUMN
 from eha.records import FULL_INTENSITY, UNITS, Face, Unreadable
 from eha.store.files import check_version
 from eha.store.reading import open_input
@@ -27,9 +27,9 @@ def is_trace(path: Path) -> bool:
 
 
 class Trace:
-    """A trace file. Iterating gives its Faces in order, streaming; with `points`, they carry the feature points."""
+    """A trace file. Iterating gives its Faces in order, streaming, without their points."""
 
-    def __init__(self, path: Path, *, points: bool = False) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self._table = Table(path, ["timestamp"])
         columns = self._table.columns
@@ -37,7 +37,6 @@ class Trace:
         self._measures = [name for name in MEASURES if name in columns]
         self._units = {unit: (f"{unit.lower()}_r", f"{unit.lower()}_below") for unit in UNITS}
         self._units = {unit: names for unit, names in self._units.items() if names[0] in columns}
-        self._points = points and POINT_COLUMNS[0] in columns
         if not (self._angles or self._units):
             raise InputError(f"{path} has no pose, gaze or action-unit column, such as pose_Rx; is it a trace?")
 
@@ -103,12 +102,7 @@ class Trace:
         for unit, (above, below) in self._units.items():
             if not isnan(value := row.number(above)):
                 units[unit] = -depth if (depth := row.number(below)) > 0 else min(value, FULL_INTENSITY)
-        points = None
-        if self._points and row.text(POINT_COLUMNS[0]):
-            import numpy as np
-
-            points = np.array([row.number(column) for column in POINT_COLUMNS], np.float32).reshape(-1, 2)
-        return Face(time_s, found, partner, _unreadable(row), units=units, points=points, **measures)
+        return Face(time_s, found, partner, _unreadable(row), units=units, points=None, **measures)
 
 
 def _frames(rows: Iterator[Row]) -> Iterator[tuple[float, list[Row]]]:

@@ -15,7 +15,7 @@ GAZE = {"gaze_angle_x": "gaze_x_deg", "gaze_angle_y": "gaze_y_deg"}
 POSE = {"pose_Rx": "pitch_deg", "pose_Ry": "yaw_deg", "pose_Rz": "roll_deg"}
 ANGLES = GAZE | POSE
 MEASURES = ("width_px", "lip_gap", "aperture", "teeth", "camera_dps")
-POINT_COLUMNS = tuple(f"point_{index}_{axis}" for index in range(22) for axis in "xy")
+_POINT_COLUMNS = tuple(f"point_{index}_{axis}" for index in range(22) for axis in "xy")
 
 _NOT_IN_OPENFACE = ("AU18", "AU27")
 _UNIT_ORDER = sorted(UNITS, key=lambda unit: unit in _NOT_IN_OPENFACE)
@@ -26,7 +26,7 @@ _COLUMNS = (
     *(f"{unit}_below" for unit in _UNIT_ORDER),  # OpenFace's intensities stop at 0, and ours go below it
     *("partner", "unreadable"),
     *MEASURES,
-    *POINT_COLUMNS,
+    *_POINT_COLUMNS,
 )
 _TIME_DIGITS, _ANGLE_DIGITS, _DIGITS, _POINT_DIGITS = 6, 5, 4, 1
 
@@ -60,7 +60,7 @@ class TraceWriter:
             self._writer.writerow(self._header)
         self._rows += 1
         units = [_intensity(face.units[unit]) if unit in face.units else nan for unit in _UNIT_ORDER]
-        points = [nan] * len(POINT_COLUMNS) if face.points is None else face.points.ravel().tolist()
+        points = [nan] * len(_POINT_COLUMNS) if face.points is None else face.points.ravel().tolist()
         if file.startswith(("=", "+", "-", "@", "\t", "\r")):
             file = f"./{file}"  # the same file, but not a formula to a spreadsheet
         self._writer.writerow(

@@ -1,0 +1,44 @@
+"""A whole run: a source, through the pipeline, to its outputs."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+
+from eha.outputs import Audience, Outputs
+from eha.pipeline import Moment, Pipeline
+from eha.profile import Profile, ProfileFollower
+from eha.records import Face, Frame
+
+
+def run(
+    items: Iterable[Frame | Face],
+    profile: Profile | ProfileFollower,
+    outputs: Outputs,
+    report: Callable[[str], None],
+    watch: Callable[[Moment], None],
+) -> None:
+    """Read `items` to their end. `report` gets troubles that do not stop the run, and `watch` gets every moment."""
+    pipeline = Pipeline(profile if isinstance(profile, Profile) else profile.profile)
+    with ExitStack() as stack:
+        audience = None
+        for moment in pipeline.run(items):
+            # Opened only now, so that a source or a model that cannot be read leaves earlier output files alone.
+            audience = audience or Audience(outputs, pipeline, stack, report)
+            watch(moment)
+            audience.step(moment)
+            if isinstance(profile, ProfileFollower) and (changed := profile.poll(time.monotonic())):
+                pipeline.follow(changed)
+                audience.follow(changed)
+                report(f"Now using the {changed.name} profile.")
+        if audience:
+            audience.finish()
+
+
+def in_real_time(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """The frames, no faster than a camera would give them."""
+    start_s = None
+    for index, frame in enumerate(frames):
+        if index:  # the clock starts once the first frame has been taken, which loads the models and the voice
+            start_s = start_s or time.monotonic()
+            time.sleep(max(0.0, start_s + frame.time_s - time.monotonic()))
+        yield frame

@@ -1,0 +1,1 @@
+"""What a person sees of a run: a timeline, JSON lines, the advisor screen and the annotated video."""
