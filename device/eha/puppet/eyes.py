@@ -6,7 +6,7 @@ import numpy as np
 
 from eha.puppet.pen import Mark, between, curve, mark, mirrored, oval, stroke
 
-Pulls = Mapping[str, float]  # each of rig.CONTROLS, where 1 is in full
+Pulls = Mapping[str, float]  # each of rig.CONTROLS, where 1 is a clear, posed action
 
 EYE_X = 31.5
 EYEBALL_MM = 13.0
@@ -15,8 +15,8 @@ SOCKET = -6.0  # the eyes lie behind the brow and cheek
 
 def eyes(u: Pulls) -> list[Mark]:
     shut, wide, tight, cheek, down = u["AU45"], u["wide"], u["tight"], u["squint"], u["lid_down"]
-    floor = 4.6 - 3.0 * tight - 3.0 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
-    roof = -5.4 - 4.0 * wide + 1.6 * tight + 0.6 * cheek + 4.0 * down + 8.8 * shut
+    floor = 4.2 - 3.0 * tight - 3.0 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
+    roof = -4.8 - 4.4 * wide + 1.6 * tight + 0.6 * cheek + 4.0 * down + 7.8 * shut
     inner, outer = (17.5, 1.0), (45.0, 0.0)
     upper = curve(inner, (22.5, 0.72 * roof + 0.3), (30.5, roof), (39, 0.78 * roof), outer)
     lower = curve(inner, (22.5, 0.72 * floor + 0.3), (30.5, floor), (39, 0.78 * floor), outer)
@@ -53,16 +53,16 @@ def _iris(layer: str, centre: float, u: Pulls) -> list[Mark]:
 def brows(u: Pulls) -> list[Mark]:
     inner, outer, knit, nose = u["AU01"], u["AU02"], u["AU04"], u["AU09"]
     line = curve(
-        (12 - 4.0 * knit, -18.5 - 10 * inner - 2.0 * outer + 7.5 * knit + 3.5 * nose),
-        (23 - 3.0 * knit, -20.8 - 6 * inner - 4.5 * outer + 6.5 * knit + 2.5 * nose),
-        (39 - 1.5 * knit, -21.2 - 1 * inner - 8.0 * outer + 3.0 * knit + 0.8 * nose),
-        (54 - 0.8 * knit, -15.0 + 0.5 * inner - 7.5 * outer + 1.0 * knit),
+        (12 - 4.0 * knit, -16.5 - 9 * inner - 1.0 * outer + 5.5 * knit + 3.0 * nose),
+        (23 - 3.0 * knit, -19.3 - 6 * inner - 3.5 * outer + 5.0 * knit + 2.5 * nose),
+        (39 - 1.5 * knit, -20.2 - 1.5 * inner - 7.0 * outer + 3.0 * knit + 0.8 * nose),
+        (54 - 0.8 * knit, -14.5 + 0.5 * inner - 7.0 * outer + 1.0 * knit),
     )
     furrow = curve((5.2, -27), (3.8, -19), (4.6, -10))
     side = [
         mark("lashes", stroke(line, 2.4, 4.6, 4.8, 4.6, 4.2, 3.6, 2.4, 0.6), "brow", 0.92),
-        mark("skin", stroke(furrow, 1.5), "crease", 0.85 * knit + 0.2 * nose),
-        mark("shading", stroke(furrow, 4), "shade", 0.6 * knit),
+        mark("skin", stroke(furrow, 1.5), "crease", 0.65 * knit + 0.15 * nose),
+        mark("shading", stroke(furrow, 4), "shade", 0.12 + 0.5 * knit),
     ]
     middle = []
     for y, reach in ((-37.0, 1.0), (-43.5, 0.92), (-50.0, 0.75)):  # the forehead's lines

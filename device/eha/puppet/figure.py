@@ -99,6 +99,6 @@ def shapes(
     worn = {name: layers[name] if look.glasses else [] for name in ("glasses", "arm+", "arm-")}
     return [
         *(body(_SHIRT, "shirt"), body(_COLLAR, "collar"), neck),
-        *(*layers["hair"], *worn["arm" + far], *layers["ear" + far], head),
+        *(*layers["behind"], *layers["hair"], *worn["arm" + far], *layers["ear" + far], head),
         *(*layers["ear" + near], *worn["arm" + near], *worn["glasses"]),
     ]

@@ -10,7 +10,7 @@ _PEOPLE: dict[str, dict[str, Colour]] = {
     "light": {"skin": (234, 190, 160), "hair": (84, 56, 40), "iris": (92, 68, 44), "shirt": (84, 128, 164)},
     "tan": {"skin": (208, 158, 118), "hair": (48, 36, 32), "iris": (84, 54, 34), "shirt": (72, 132, 140)},
     "brown": {"skin": (164, 112, 78), "hair": (34, 26, 24), "iris": (70, 44, 28), "shirt": (132, 116, 168)},
-    "dark": {"skin": (112, 74, 54), "hair": (22, 18, 18), "iris": (58, 36, 24), "shirt": (208, 168, 88)},
+    "dark": {"skin": (120, 80, 58), "hair": (22, 18, 18), "iris": (58, 36, 24), "shirt": (208, 168, 88)},
 }
 SKINS = tuple(_PEOPLE)
 
@@ -24,7 +24,7 @@ class Look:
 
 
 def _times(colour: Colour, red: float, green: float, blue: float, plus: float = 0) -> Colour:
-    r, g, b = (min(255, round(value * gain + plus)) for value, gain in zip(colour, (red, green, blue), strict=True))
+    r, g, b = (min(max(round(value * gain + plus), 0), 255) for value, gain in zip(colour, (red, green, blue), strict=True))
     return r, g, b
 
 
@@ -37,10 +37,10 @@ def palette(skin: str) -> dict[str, Colour]:
         "light": _times(tone, 1.0, 1.0, 1.0, 34),
         "side": _times(tone, 0.86, 0.81, 0.78),
         "shade": _times(tone, 0.66, 0.56, 0.52),
-        "crease": _times(tone, 0.46, 0.35, 0.32),
+        "crease": _times(tone, 0.56, 0.44, 0.42, -20),
         "blush": _times(tone, 1.02, 0.76, 0.80),
-        "upper_lip": _times(tone, 0.80, 0.54, 0.62),
-        "lower_lip": _times(tone, 0.88, 0.60, 0.68, 8),
+        "upper_lip": _times(tone, 0.74, 0.52, 0.56, 12),
+        "lower_lip": _times(tone, 0.72, 0.48, 0.52, 44),
         "brow": _times(person["hair"], 0.85, 0.85, 0.85),
         "sheen": _times(person["hair"], 1.2, 1.2, 1.2, 20),
         "collar": _times(person["shirt"], 0.8, 0.8, 0.8),

@@ -23,24 +23,29 @@ class Lips(NamedTuple):
     lower_teeth: Array
 
 
+def _parted(u: Pulls) -> float:
+    """How far apart the teeth are."""
+    return 18 * u["AU26"] + 9 * u["AU27"]
+
+
 def jaw_drop(u: Pulls) -> float:
-    return 13 * u["AU26"] + 13 * u["AU27"] + 2.5 * u["grin"] - 2.5 * u["AU17"]
+    return 0.8 * _parted(u) + 2.0 * u["grin"] - 2.5 * u["AU17"]
 
 
 def lips(u: Pulls) -> Lips:
     smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
-    drop = 13 * u["AU26"] + 13 * u["AU27"]
-    half = 24.5 + 8.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.1 * drop
-    corner = LIP_LINE - 0.8 - 9 * smile + 8 * sad + 2.5 * stretch + 0.8 * pucker + 0.42 * drop - 1.2 * u["AU10"]
+    drop = _parted(u)
+    half = 24.0 + 7.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.12 * drop + 2.5 * u["AU27"]
+    corner = LIP_LINE + 0.2 - 8.5 * smile + 8 * sad + 2.5 * stretch + 0.8 * pucker + 0.42 * drop - 1.2 * u["AU10"]
     middle = LIP_LINE - 0.5 * smile - 3.2 * chin - 2.0 * u["AU09"] - 1.0 * u["AU10"]
-    raised = 2.2 * u["AU25"] + 4.5 * u["AU10"] + 1.5 * u["AU27"] + 2.2 * u["grin"]
-    lowered = 4.5 * u["AU25"] + drop + 4.0 * u["grin"]
+    raised = 2.2 * u["AU25"] + 4.5 * u["AU10"] + 2.5 * u["AU27"] + 1.5 * u["grin"]
+    lowered = 4.5 * u["AU25"] + drop + 2.5 * u["grin"]
     t = np.sin(_ACROSS * np.pi / 2)  # closer together at the corners, where the curves bend most
     x, bow, full = half * t, 1 - t**2, (1 - t**2) ** 0.7
     closed = corner + (middle - corner) * bow
     upper = closed - raised * full - 0.42 * drop * (full - bow)
     lower = closed + lowered * full - 0.42 * drop * (full - bow)
-    thin = 2.2 * smile + 2.0 * stretch + 4.0 * tight - 2.8 * pucker + 0.04 * drop
+    thin = 2.2 * smile + 2.0 * stretch + 3.6 * tight - 2.8 * pucker + 0.04 * drop
     top = upper - (7.0 - thin) * bow**0.85 + 1.3 * np.exp(-((t / 0.14) ** 2))
     bottom = lower + (9.5 - 1.2 * thin + 0.8 * chin) * full
     upper_teeth = LIP_LINE + 1.4 + 2.4 * smile - (2.0 + 5 * smile) * t**2

@@ -1,6 +1,6 @@
 """From a Face to the marks that show it.
 
-The drawing is made once at rest and once with each control pulled in full. Any expression is then a weighted sum,
+The drawing is made once at rest and once with each control pulled. Any expression is then a weighted sum,
 which is one matrix product a frame.
 """
 
@@ -19,6 +19,9 @@ from eha.records import FULL_INTENSITY, UNITS, Face
 
 # Beyond the units: where the eyes point within the head, and what two muscles do together that neither does alone.
 CONTROLS = (*UNITS, "eye_x", "eye_y", "wide", "tight", "squint", "lid_down", "grin")
+POSED = 3.0  # the intensity that the tracker gives a clear, posed action
+SHUT = 4.0  # and closed eyes
+_BEYOND_POSED = 0.15  # the pull that each further step of intensity adds
 EYE_REACH_DEG = 38.0
 _STRANDS = (  # combed from a parting: bearings and heights
     ((14, -71), (-14, -69), (-40, -60), (-58, -44)),
@@ -34,9 +37,17 @@ def seen(value: float) -> float:
     return 0.0 if isnan(value) else value
 
 
+def _pull(unit: str, intensity: float) -> float:
+    """1 for a clear, posed action. Muscles near their limit move less, and a lid stops when it is shut."""
+    intensity = min(max(seen(intensity), 0.0), FULL_INTENSITY)
+    if unit == "AU45":
+        return min(intensity / SHUT, 1.0)
+    return min(intensity, POSED) / POSED + _BEYOND_POSED * max(intensity - POSED, 0.0)
+
+
 def unit_pulls(units: Mapping[str, float]) -> dict[str, float]:
-    u = {name: min(max(seen(units.get(name, 0.0)) / FULL_INTENSITY, 0.0), 1.0) for name in UNITS}
-    return u | {"grin": u["AU12"] * u["AU25"]}
+    u = {name: _pull(name, units.get(name, 0.0)) for name in UNITS}
+    return u | {"grin": min(u["AU12"], 1.0) * min(u["AU25"], 1.0)}
 
 
 def _eye(head_deg: float, gaze_deg: float) -> float:
@@ -51,7 +62,7 @@ def pulls(face: Face) -> Array:
     ajar = 1 - u["AU45"]  # lids that are shut meet, whatever else pulls on them
     u["wide"] = ajar * u["AU05"]
     u["tight"] = ajar * u["AU07"]
-    u["squint"] = ajar * min(1.0, u["AU06"] + 0.5 * u["AU09"]) * (1 - 0.5 * u["AU07"])
+    u["squint"] = ajar * min(1.0, u["AU06"] + 0.5 * u["AU09"]) * (1 - 0.6 * u["AU07"])
     u["lid_down"] = ajar * u["eye_y"]  # the lids follow the eyes up and down
     return np.array([u[name] for name in CONTROLS])
 
@@ -70,6 +81,7 @@ def _frame(u: eyes.Pulls) -> list[Mark]:
     return [
         Mark("skull", head, "side"),
         Mark("hair", hair, "hair"),
+        *mirrored([Mark("behind", ear * (0.88, 0.9, 1), "side")]),  # joins the far ear to the head
         Mark("hairline", hairline, "hair"),
         *(Mark("strands", stroke(skull.round_head(*curve(*line).T), 2.4), "sheen", 0.45) for line in _STRANDS),
         mark("shading", oval(0, -38, 36, 14), "light", 0.4),

@@ -108,19 +108,19 @@ class Scene:
         """Look away and up, with the head tilted."""
         return self.hold(seconds, 0.5, gaze_x_deg=30, gaze_y_deg=-18, yaw_deg=-10, pitch_deg=-6, roll_deg=13)
 
-    def smile(self, seconds: float = 2, intensity: float = 3.5, *, teeth: bool = False) -> Scene:
+    def smile(self, seconds: float = 2, intensity: float = 3, *, teeth: bool = False) -> Scene:
         return self.hold(seconds, AU12=intensity, AU06=0.6 * intensity, AU25=intensity * teeth)
 
-    def frown(self, seconds: float = 3, intensity: float = 3.5) -> Scene:
+    def frown(self, seconds: float = 3, intensity: float = 3) -> Scene:
         return self.hold(seconds, AU04=intensity, AU07=0.4 * intensity)
 
-    def raise_brows(self, seconds: float = 2, intensity: float = 3.5) -> Scene:
+    def raise_brows(self, seconds: float = 2, intensity: float = 3) -> Scene:
         return self.hold(seconds, AU01=intensity, AU02=intensity)
 
-    def pucker(self, seconds: float = 2, intensity: float = 3.5) -> Scene:
+    def pucker(self, seconds: float = 2, intensity: float = 3) -> Scene:
         return self.hold(seconds, AU18=intensity)
 
-    def open_mouth(self, seconds: float = 2, intensity: float = 3.5) -> Scene:
+    def open_mouth(self, seconds: float = 2, intensity: float = 3) -> Scene:
         return self.hold(seconds, AU25=intensity, AU26=intensity)
 
     def speak(self, seconds: float = 3, loudness: float = 1) -> Scene:
@@ -136,7 +136,7 @@ class Scene:
         def motion(t: float) -> dict[str, float]:
             share = loudness * _ease((seconds - t) / 0.1)
             size, form = (share * float(np.interp(t, knots, values)) for values in (sizes, forms))
-            return {"AU25": 3.5 * size, "AU26": 3.2 * size, "AU18": 0.8 * max(form, 0), "AU20": 0.6 * max(-form, 0)}
+            return {"AU25": 2.2 * size, "AU26": 1.5 * size, "AU18": 0.6 * max(form, 0), "AU20": 0.4 * max(-form, 0)}
 
         return self.move(seconds, motion)
 
