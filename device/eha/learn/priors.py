@@ -41,58 +41,62 @@ def _hmm(channel: str, phases: Mapping[str, Phase]) -> DisplayModel:
 
 
 def _swing(channel: str, ways: tuple[str, str], dip: str | None = None) -> DisplayModel:
-    """A nod or a shake, whose phases count strokes.
+    """A nod or a shake, whose phases follow its strokes.
 
     One stroke is a look, and going back is the end of the look. It becomes a slight display when the second stroke
-    swings past the start, or when it rises from a `dip`, and a clear one with the third stroke. Strokes of under
-    three degrees are never more than slight. A window that opens on a reversal is taken to open on the second stroke.
+    swings past the start, or when it goes the way `dip`, which ends a single nod. The third stroke makes it clear.
+    Small strokes count only as a regular ripple.
     """
-    rest = {"rest": 0.8, **{f"{way}_first": 0.09 for way in ways}, **{f"{way}_twitch": 0.01 for way in ways}}
-    phases = {"rest": Phase(Grade.ABSENT, 0.6, {"rest": 0.85, "aside": 0.15}, rest)}
-    for way, other in (ways, ways[::-1]):
-        start, small, back, past = (f"{way}_{kind}" for kind in ("start", "back_small", "back", "back_past"))
-        onward = {"rest": 0.2, f"{other}_swing": 0.3, f"{other}_ripple": 0.02, f"{way}_swing": 0.003}
-        phases |= {
-            f"{way}_first": Phase(
-                Grade.ABSENT,
-                0.08,
-                {start: 0.75, "rest": 0.2, "aside": 0.05},
-                {f"{way}_first": 0.45, "rest": 0.25, f"{other}_return": 0.17, f"{other}_twitch": 0.1}
-                | {f"{other}_past": 0.03, f"{way}_swing": 0.005, f"{way}_ripple": 0.005},
-            ),
-            f"{way}_twitch": Phase(
-                Grade.ABSENT,
-                0.04,
-                {small: 0.85, "rest": 0.08, "rapid_small": 0.04, "aside": 0.03},
-                {f"{way}_twitch": 0.3, "rest": 0.3, f"{way}_first": 0.15, f"{other}_return": 0.1}
-                | {f"{other}_twitch": 0.06, f"{other}_ripple": 0.09},
-            ),
-            f"{way}_return": Phase(
-                Grade.SLIGHT if other == dip else Grade.ABSENT,
-                0.05,
-                {back: 0.88, "rest": 0.09, "aside": 0.02},
-                {f"{way}_return": 0.4, f"{way}_past": 0.1} | onward,
-            ),
-            f"{way}_past": Phase(
-                Grade.SLIGHT,
-                0.02,
-                {past: 0.8, "rest": 0.17, "aside": 0.02},
-                {f"{way}_past": 0.4} | onward,
-            ),
-            f"{way}_ripple": Phase(
-                Grade.SLIGHT,
-                0.005,
-                {small: 0.65, "rapid_small": 0.22, "rest": 0.07, back: 0.03, "rapid": 0.02},
-                {f"{way}_ripple": 0.25, f"{other}_ripple": 0.5, "rest": 0.15, f"{other}_swing": 0.05}
-                | {f"{way}_first": 0.05},
-            ),
-            f"{way}_swing": Phase(
-                Grade.CLEAR,
-                0.005,
-                {back: 0.6, past: 0.15, "rapid": 0.12, "rest": 0.08, small: 0.03, "aside": 0.01},
-                {f"{way}_swing": 0.42, f"{other}_swing": 0.4, "rest": 0.15, f"{other}_ripple": 0.03},
-            ),
-        }
+
+    def both(kind: str, weight: float) -> dict[str, float]:
+        return {f"{way}_{kind}": weight / 2 for way in ways}
+
+    looks = {f"{way}_back": 0.2 for way in ways if way != dip}
+    phases = {
+        "rest": Phase(
+            Grade.ABSENT,
+            0.6,
+            {"rest": 0.8, "aside": 0.1, "pause": 0.06, "ripple_small": 0.01} | both("small", 0.03),
+            {"rest": 0.85, "look": 0.14, "ripple": 0.005, "swing": 0.001},
+        ),
+        "look": Phase(
+            Grade.ABSENT,
+            0.3,
+            {"pause": 0.25, "aside": 0.05} | both("start", 0.45) | both("small", 0.08) | both("again", 0.01) | looks,
+            {"look": 0.65, "rest": 0.2, "dip": 0.07, "past": 0.04, "swing": 0.03, "ripple": 0.01},
+        ),
+        "past": Phase(
+            Grade.SLIGHT,
+            0.02,
+            {"pause": 0.25, "aside": 0.02} | both("past", 0.7),
+            {"past": 0.55, "swing": 0.3, "rest": 0.1, "look": 0.05},
+        ),
+        "swing": Phase(
+            Grade.CLEAR,
+            0.04,
+            {"ripple": 0.1, "pause": 0.03, "aside": 0.01} | both("again", 0.85) | both("small", 0.02),
+            {"swing": 0.7, "turning": 0.22, "ripple": 0.02, "rest": 0.04, "look": 0.02},
+        ),
+        "turning": Phase(
+            Grade.SLIGHT,
+            0.005,
+            {"pause": 0.85, "aside": 0.03} | both("small", 0.1) | both("back", 0.04),
+            {"turning": 0.35, "swing": 0.3, "rest": 0.3, "look": 0.05},
+        ),
+        "ripple": Phase(
+            Grade.SLIGHT,
+            0.005,
+            {"ripple_small": 0.85, "ripple": 0.05, "rest": 0.03} | both("small", 0.06),
+            {"ripple": 0.8, "swing": 0.05, "rest": 0.12, "look": 0.03},
+        ),
+    }
+    if dip:
+        phases["dip"] = Phase(
+            Grade.SLIGHT,
+            0.03,
+            {f"{dip}_back": 0.75, "pause": 0.22, "aside": 0.02},
+            {"dip": 0.5, "past": 0.1, "swing": 0.15, "rest": 0.2, "look": 0.05},
+        )
     return _hmm(channel, phases)
 
 
@@ -213,7 +217,7 @@ def _states() -> dict[str, StateModel]:
 def prior_models() -> Models:
     """Every model as it stands before training."""
     displays = {
-        "nod": _swing("pitch", ("down", "up"), dip="down"),
+        "nod": _swing("pitch", ("down", "up"), dip="up"),
         "shake": _swing("yaw", ("left", "right")),
         "tilt": _hold("roll", "left", "right"),
         "turn": _hold("heading", "left", "right"),

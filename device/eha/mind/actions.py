@@ -6,18 +6,12 @@ from dataclasses import dataclass
 from math import hypot, isnan
 
 from eha.mind.baseline import Baseline, Range
+from eha.mind.head import Head
 from eha.mind.speaking import Speaking
-from eha.mind.strokes import Strokes
 from eha.records import Face
 from eha.tables import SIZES
 
-LEAST_STROKE_DEG = 1.3
-SHARP_WIDTH_PX = 90.0  # pose noise grows as a face shrinks below this
-STROKE_PER_CAMERA_DPS = 0.05
-SPEAKING_STROKE_DEG = 10.0
 STRONG_STROKE_DEG = 16.0
-ASIDE = {"pitch": 1.7, "yaw": 1.0}
-TRAVEL_KEPT = 0.6
 
 # Where a held action is faint, slight and clear.
 ROLL_DEG = (7.0, 10.0, 16.0)
@@ -50,8 +44,7 @@ class Actions:
     """Reads one partner. A channel that was not observed has no action."""
 
     def __init__(self) -> None:
-        self._strokes = {"pitch": Strokes(("down", "up")), "yaw": Strokes(("left", "right"))}
-        self._travel = dict.fromkeys(self._strokes, 0.0)
+        self._head = Head()
         self._baselines = {name: Baseline(usual) for name, usual in RESTING.items()}
         self._lips = Speaking()
         self.speaking = False
@@ -63,27 +56,9 @@ class Actions:
             self._lips.add(face)
         self.speaking = self._lips.step(time_s)
         self.stranger = self._lips.unsure(time_s)
-        return self._swings(faces) | _holds(self._from_rest(faces))
-
-    def _swings(self, faces: Sequence[Face]) -> dict[str, Action]:
-        seen = set()
-        for face in faces:
-            least_deg = SPEAKING_STROKE_DEG if self.speaking else _least_stroke_deg(face)
-            for channel, angle in (("pitch", face.pitch_deg), ("yaw", face.yaw_deg)):
-                if not isnan(angle):
-                    self._strokes[channel].add(face.time_s, angle, least_deg)
-                    seen.add(channel)
-        names = {}
-        for channel, strokes in self._strokes.items():
-            names[channel], travel = strokes.take()
-            self._travel[channel] = self._travel[channel] * TRAVEL_KEPT + travel
-        actions = {}
-        for channel, other in (("pitch", "yaw"), ("yaw", "pitch")):
-            if channel in seen:
-                aside = names[channel] != "rest" and self._travel[other] > ASIDE[channel] * self._travel[channel]
-                size = _size(self._strokes[channel].size_deg, STRONG_STROKE_DEG)
-                actions[channel] = Action("aside" if aside else names[channel], size)
-        return actions
+        swings = self._head.step(faces, self.speaking)
+        actions = {channel: Action(name, _size(deg, STRONG_STROKE_DEG)) for channel, (name, deg) in swings.items()}
+        return actions | _holds(self._from_rest(faces))
 
     def _from_rest(self, faces: Sequence[Face]) -> dict[str, float]:
         values: dict[str, list[float]] = {}
@@ -94,13 +69,6 @@ class Actions:
                     values.setdefault(name, []).append(value)
         means = {name: sum(found) / len(found) for name, found in values.items()}
         return {name: self._baselines[name].step(mean) if name in RESTING else mean for name, mean in means.items()}
-
-
-def _least_stroke_deg(face: Face) -> float:
-    least_deg = LEAST_STROKE_DEG
-    if 0 < face.width_px < SHARP_WIDTH_PX:
-        least_deg *= SHARP_WIDTH_PX / face.width_px
-    return least_deg + (STROKE_PER_CAMERA_DPS * face.camera_dps if face.camera_dps > 0 else 0.0)
 
 
 def _holds(now: Mapping[str, float]) -> dict[str, Action]:

@@ -1,19 +1,19 @@
-"""Strokes of the head about one axis, found at the frame rate and summarised into one action a step.
-
-Listeners nod at up to 6.5 Hz, which one sample a step would alias.
-"""
+"""Strokes of the head about one axis, found at the frame rate and summarised into one action a step."""
 
 from collections import deque
-from math import inf
+from math import exp, inf
 
+SMOOTH_S = 0.04  # takes the edge off a tracker's jitter
 START_S = 0.3  # a stroke from rest must cover the least size in this time; anything slower is drift
-BRISK_DPS = 7.0  # a stroke that advances more slowly than this has stopped
-DWELL_S = 0.55  # a head that stays this long at the end of a stroke was looking at something
+BRISK_DPS = 8.0  # a stroke that advances more slowly than this has stopped
+DWELL_S = 0.55  # a head that stays this long at the end of a large stroke was looking at something
+DWELL_PER_DEG_S = 0.06  # after a small stroke it may stay less long
 REBOUND = 0.2  # coming back by less than this share of a stroke is only the neck settling
 REBOUND_MOST_DEG = 6.0
-SMALL_DEG = 3.2  # strokes under this come from breathing and fidgeting as often as from nodding
+SMALL_DEG = 4.0  # strokes under this come from fidgeting as often as from nodding
+LONE_DEG = 7.0  # and so does a single there-and-back under this
 PAST = 1.5  # a stroke this many times the last has swung through the place where that began
-UNRELATED = 5.0  # and one this many times the last is no answer to it
+UNRELATED = 4.0  # and one this many times a small one is no answer to it
 
 
 class Strokes:
@@ -24,16 +24,15 @@ class Strokes:
         self._recent: deque[tuple[float, float]] = deque()
         self._sign = 0  # of the stroke under way; 0 at rest
         self._origin = self._extreme = 0.0
-        self._last_deg = 0.0  # the size of the stroke that this one reverses
+        self._before: list[float] = []  # the sizes of the one or two strokes that led to this one, the latest first
         self._moved_s = -inf
         self._moved = False
-        self._reversals = 0
         self._travel_deg = 0.0
 
     @property
     def size_deg(self) -> float:
         """How large the strokes under way are, from end to end."""
-        return max(self._last_deg, self._stroke_deg) if self._sign else 0.0
+        return max([self._stroke_deg, *self._before]) if self._sign else 0.0
 
     @property
     def _stroke_deg(self) -> float:
@@ -42,7 +41,9 @@ class Strokes:
     def add(self, time_s: float, angle_deg: float, least_deg: float) -> None:
         """Take one frame. Movement under `least_deg` is not a stroke."""
         recent = self._recent
-        if self._sign and time_s - self._moved_s > DWELL_S:
+        if recent:
+            angle_deg += (recent[-1][1] - angle_deg) * exp((recent[-1][0] - time_s) / SMOOTH_S)
+        if time_s - self._moved_s > min(DWELL_S, DWELL_PER_DEG_S * self._stroke_deg):
             self._sign = 0
         while recent and recent[0][0] < time_s - START_S - 1e-3:
             recent.popleft()
@@ -51,13 +52,13 @@ class Strokes:
         elif recent:
             origin = max((angle for _, angle in recent), key=lambda angle: abs(angle_deg - angle))
             if abs(angle_deg - origin) >= least_deg:
-                self._begin(time_s, origin, angle_deg, 0.0)
+                self._begin(time_s, origin, angle_deg, [])
         recent.append((time_s, angle_deg))
 
     def take(self) -> tuple[str, float]:
         """End the step: its action, and how far the strokes travelled in it."""
         result = self._action(), self._travel_deg
-        self._moved, self._reversals, self._travel_deg = False, 0, 0.0
+        self._moved, self._travel_deg = False, 0.0
         return result
 
     def _follow(self, time_s: float, angle_deg: float, least_deg: float) -> None:
@@ -67,24 +68,27 @@ class Strokes:
             self._travel_deg += advance
             if self._recent and advance >= BRISK_DPS * (time_s - self._recent[-1][0]):
                 self._moved, self._moved_s = True, time_s
+            if self._before and self._before[0] < min(LONE_DEG, self._stroke_deg / UNRELATED):
+                self._before = []
         elif -advance >= max(least_deg, min(REBOUND * self._stroke_deg, REBOUND_MOST_DEG)):
-            self._reversals += 1
-            self._begin(time_s, self._extreme, angle_deg, self._stroke_deg)
+            self._begin(time_s, self._extreme, angle_deg, [self._stroke_deg, *self._before[:1]])
 
-    def _begin(self, time_s: float, origin: float, angle_deg: float, last_deg: float) -> None:
+    def _begin(self, time_s: float, origin: float, angle_deg: float, before: list[float]) -> None:
         self._sign = 1 if angle_deg > origin else -1
-        self._origin, self._extreme, self._last_deg = origin, angle_deg, last_deg
+        self._origin, self._extreme, self._before = origin, angle_deg, before
         self._moved, self._moved_s = True, time_s
         self._travel_deg += self._stroke_deg
 
     def _action(self) -> str:
-        if not (self._moved and self._sign):
+        if not self._sign:
             return "rest"
-        way, stroke, last = self._ways[self._sign < 0], self._stroke_deg, self._last_deg
-        if stroke > UNRELATED * last:
+        if not self._moved:
+            return "pause"
+        way, before = self._ways[self._sign < 0], self._before
+        if not before:
             return f"{way}_start"
-        if self._reversals > 1:
-            return "rapid_small" if last < SMALL_DEG else "rapid"
-        if last < SMALL_DEG:
-            return f"{way}_back_small"
-        return f"{way}_back_past" if stroke > PAST * last else f"{way}_back"
+        if len(before) > 1 and min(before) >= SMALL_DEG:
+            return f"{way}_again"
+        if before[0] < LONE_DEG:
+            return f"{way}_small"
+        return f"{way}_past" if self._stroke_deg > PAST * before[0] else f"{way}_back"

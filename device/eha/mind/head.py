@@ -1,0 +1,67 @@
+"""The head's swings: one action for pitch and one for yaw at each step."""
+
+from collections.abc import Sequence
+from math import isnan
+
+from eha.mind.ripple import Ripple
+from eha.mind.strokes import SMALL_DEG, Strokes
+from eha.records import Face
+
+LEAST_STROKE_DEG = 2.5
+LEAST_RIPPLE_DEG = 1.2
+SHARP_WIDTH_PX = 90.0  # pose noise grows as a face shrinks below this
+NOISE_PER_CAMERA_DPS = 0.03
+SPEAKING_DEG = 10.0
+TRAVEL_KEPT = 0.6
+ASIDE_PITCH = 1.7
+ASIDE_YAW = 1.0
+
+
+class _Axis:
+    def __init__(self, ways: tuple[str, str]) -> None:
+        self.strokes, self.ripple = Strokes(ways), Ripple()
+        self.travel_deg = 0.0
+
+    def step(self, samples: Sequence[tuple[float, float]], noise: float, floor_deg: float) -> tuple[str, float]:
+        for time_s, angle_deg in samples:
+            self.strokes.add(time_s, angle_deg, max(LEAST_STROKE_DEG * noise, floor_deg))
+            self.ripple.add(time_s, angle_deg)
+        name, travel_deg = self.strokes.take()
+        size_deg = self.strokes.size_deg
+        if size_deg < 2 * SMALL_DEG and not name.endswith("again"):
+            if ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg)):
+                name, size_deg = "ripple" if ripple_deg >= SMALL_DEG else "ripple_small", ripple_deg
+                travel_deg = max(travel_deg, ripple_deg)
+        self.travel_deg = self.travel_deg * TRAVEL_KEPT + travel_deg
+        return name, size_deg
+
+
+class Head:
+    """Follows one partner's pose."""
+
+    def __init__(self) -> None:
+        self._pitch, self._yaw = _Axis(("down", "up")), _Axis(("left", "right"))
+
+    def step(self, faces: Sequence[Face], speaking: bool) -> dict[str, tuple[str, float]]:
+        """For each axis that the step's frames observed, its action and the size of its strokes in degrees."""
+        noise, floor_deg = max(map(_noise, faces)), SPEAKING_DEG if speaking else 0.0
+        pitch = [(face.time_s, face.pitch_deg) for face in faces if not isnan(face.pitch_deg)]
+        yaw = [(face.time_s, face.yaw_deg) for face in faces if not isnan(face.yaw_deg)]
+        swings = {}
+        if pitch:
+            swings["pitch"] = self._pitch.step(pitch, noise, floor_deg)
+        if yaw:
+            swings["yaw"] = self._yaw.step(yaw, noise, floor_deg)
+        for channel, own, other, ratio in (
+            ("pitch", self._pitch, self._yaw, ASIDE_PITCH),
+            ("yaw", self._yaw, self._pitch, ASIDE_YAW),
+        ):
+            if channel in swings and swings[channel][0] != "rest" and other.travel_deg > ratio * own.travel_deg:
+                swings[channel] = ("aside", 0.0)
+        return swings
+
+
+def _noise(face: Face) -> float:
+    """How many times noisier the pose is than that of a near face from a still camera."""
+    distance = SHARP_WIDTH_PX / face.width_px if 0 < face.width_px < SHARP_WIDTH_PX else 1.0
+    return distance + (NOISE_PER_CAMERA_DPS * face.camera_dps if face.camera_dps > 0 else 0.0)
