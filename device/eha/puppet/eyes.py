@@ -15,27 +15,35 @@ SOCKET = -6.0  # the eyes lie behind the brow and cheek
 
 def eyes(u: Pulls) -> list[Mark]:
     shut, wide, tight, cheek, down = u["AU45"], u["wide"], u["tight"], u["squint"], u["lid_down"]
-    floor = 4.2 - 3.0 * tight - 3.0 * cheek + 0.6 * wide + 1.2 * down - 1.2 * shut
+    floor = 4.2 - 2.8 * tight - 2.6 * cheek + 1.0 * wide + 1.2 * down - 1.2 * shut
     roof = -4.8 - 4.4 * wide + 1.6 * tight + 0.6 * cheek + 4.0 * down + 7.8 * shut
+    lifted, knit, wrinkle = u["AU02"], u["AU04"], u["AU09"]
     inner, outer = (17.5, 1.0), (45.0, 0.0)
     upper = curve(inner, (22.5, 0.72 * roof + 0.3), (30.5, roof), (39, 0.78 * roof), outer)
     lower = curve(inner, (22.5, 0.72 * floor + 0.3), (30.5, floor), (39, 0.78 * floor), outer)
-    fold = -9.2 - 2.2 * wide - 1.5 * u["AU02"] + 1.8 * u["AU04"] + 1.5 * shut
-    crease = curve((18, -3), (23, 0.8 * fold - 2.5 * u["AU01"]), (31, fold), (40, 0.8 * fold), (47, -2.5))
+    fold = -9.2 - 2.2 * wide - 2.0 * lifted + 1.8 * knit + 1.5 * shut
+    crease = curve((18, -3), (23, 0.8 * fold - 1.5 * u["AU01"]), (31, fold), (40, 0.8 * fold), (47, -2.5))
     bag = curve((20, 5.5), (26, floor + 4), (35, floor + 4.4), (45, 4.5 - cheek))
     marks = [
-        mark("shading", oval(30, -3, 18, 10), "shade", 0.36, SOCKET),
-        mark("shading", oval(17, -3, 5, 9), "shade", 0.32 + 0.2 * u["AU04"], SOCKET),
-        mark("shading", oval(38, -14 - 3 * u["AU02"], 10, 2.5), "light", 0.3 + 0.3 * u["AU02"] - 0.3 * u["AU04"]),
+        mark(
+            "shading",
+            oval(30, -3, 18, 10),
+            "shade",
+            0.4 + 0.2 * knit + 0.1 * tight - 0.12 * lifted - 0.1 * wide,
+            SOCKET,
+        ),
+        mark("shading", oval(16, -6, 6, 10), "shade", 0.42 + 0.25 * knit + 0.25 * wrinkle - 0.2 * u["AU01"], SOCKET),
+        mark("shading", oval(38, -13 - 3.0 * lifted, 11, 2.5), "light", 0.1 + 0.4 * lifted - 0.1 * knit),
+        mark("shading", stroke(bag, 5), "shade", 0.1 + 0.3 * cheek + 0.3 * tight, SOCKET),
         mark("skin", stroke(crease, 0.9), "crease", 0.42 - 0.25 * shut, SOCKET + 1),
-        mark("skin", stroke(bag, 1.0), "crease", 0.05 + 0.45 * u["AU06"] + 0.3 * u["AU07"], SOCKET + 1),
+        mark("skin", stroke(bag, 1.0), "crease", 0.05 + 0.3 * u["AU06"] + 0.3 * u["AU07"], SOCKET + 1),
         mark("eye+", between(upper, lower), "white", 1, SOCKET),
         mark("lashes", stroke(lower + np.array((0, 0.3)), 0.2, 0.5, 0.7), "crease", 0.7, SOCKET),
         mark("lashes", stroke(upper - np.array((0, 0.4)), 0.4, 1.3, 1.7, 1.7, 1.1), "lash", 1, SOCKET),
     ]
     for rise in (-4.0, 0.5, 5.0):  # crow's feet
         line = curve((48, 1 + 0.4 * rise), (52.5, 1 + 0.7 * rise), (57, 2 + 1.3 * rise))
-        marks.append(mark("skin", stroke(line, 0.8), "crease", 0.5 * u["AU06"] - 0.04, SOCKET + 2))
+        marks.append(mark("skin", stroke(line, 0.8), "crease", 0.35 * u["AU06"] - 0.04, SOCKET + 2))
     lid_shadow = mirrored([mark("eye+", stroke(upper, 2, 4, 2), "crease", 0.25, SOCKET)])
     return mirrored(marks) + _iris("eye+", EYE_X, u) + _iris("eye-", -EYE_X, u) + lid_shadow
 
@@ -67,9 +75,9 @@ def brows(u: Pulls) -> list[Mark]:
     middle = []
     for y, reach in ((-37.0, 1.0), (-43.5, 0.92), (-50.0, 0.75)):  # the forehead's lines
         arch = curve((16 * reach, y - 1), (34 * reach, y - 2.5), (50 * reach, y + 2))
-        side.append(mark("skin", stroke(arch, 1.0), "crease", 0.42 * reach * outer - 0.03))
+        side.append(mark("skin", stroke(arch, 1.0), "crease", 0.3 * outer - 0.03))
         line = curve((-23 * reach, y - 0.5), (-9, y - 1.5), (0, y - 1.2), (9, y - 1.5), (23 * reach, y - 0.5))
-        middle.append(mark("skin", stroke(line, 1.0), "crease", 0.45 * reach * inner - 0.03))
+        middle.append(mark("skin", stroke(line, 1.0), "crease", 0.32 * inner - 0.03))
     return mirrored(side) + middle
 
 

@@ -24,7 +24,9 @@ class Look:
 
 
 def _times(colour: Colour, red: float, green: float, blue: float, plus: float = 0) -> Colour:
-    r, g, b = (min(max(round(value * gain + plus), 0), 255) for value, gain in zip(colour, (red, green, blue), strict=True))
+    r, g, b = (
+        min(max(round(value * gain + plus), 0), 255) for value, gain in zip(colour, (red, green, blue), strict=True)
+    )
     return r, g, b
 
 
@@ -40,7 +42,7 @@ def palette(skin: str) -> dict[str, Colour]:
         "crease": _times(tone, 0.56, 0.44, 0.42, -20),
         "blush": _times(tone, 1.02, 0.76, 0.80),
         "upper_lip": _times(tone, 0.74, 0.52, 0.56, 12),
-        "lower_lip": _times(tone, 0.72, 0.48, 0.52, 44),
+        "lower_lip": _times(tone, 0.76, 0.50, 0.54, 32),
         "brow": _times(person["hair"], 0.85, 0.85, 0.85),
         "sheen": _times(person["hair"], 1.2, 1.2, 1.2, 20),
         "collar": _times(person["shirt"], 0.8, 0.8, 0.8),

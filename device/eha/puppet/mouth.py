@@ -29,15 +29,39 @@ def _parted(u: Pulls) -> float:
 
 
 def jaw_drop(u: Pulls) -> float:
-    return 0.8 * _parted(u) + 2.0 * u["grin"] - 2.5 * u["AU17"]
+    return 0.8 * _parted(u) + 2.0 * u["grin"] - 3.5 * u["AU17"] - 1.5 * u["AU23"]
 
 
 def lips(u: Pulls) -> Lips:
     smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
     drop = _parted(u)
-    half = 24.0 + 7.5 * smile + 8 * stretch + 0.5 * sad - 10.5 * pucker - 2.5 * tight - 0.12 * drop + 2.5 * u["AU27"]
-    corner = LIP_LINE + 0.2 - 8.5 * smile + 8 * sad + 2.5 * stretch + 0.8 * pucker + 0.42 * drop - 1.2 * u["AU10"]
-    middle = LIP_LINE - 0.5 * smile - 3.2 * chin - 2.0 * u["AU09"] - 1.0 * u["AU10"]
+    half = (
+        24.0
+        + 7.5 * smile
+        + 8 * stretch
+        + 1.5 * sad
+        - 9.0 * pucker
+        - 1.5 * tight
+        + 1.0 * u["AU09"]
+        - 0.12 * drop
+        + 2.5 * u["AU27"]
+    )
+    corner = (
+        LIP_LINE
+        + 0.2
+        - 8.5 * smile
+        + 8 * sad
+        + 2.5 * stretch
+        + 2.0 * pucker
+        - 1.0 * chin
+        - 1.0 * tight
+        - 2.0 * u["AU09"]
+        + 0.42 * drop
+        - 1.2 * u["AU10"]
+    )
+    middle = (
+        LIP_LINE - 0.5 * smile - 3.2 * chin + 1.5 * pucker + 1.0 * sad - 1.0 * tight - 3.0 * u["AU09"] - 1.0 * u["AU10"]
+    )
     raised = 2.2 * u["AU25"] + 4.5 * u["AU10"] + 2.5 * u["AU27"] + 1.5 * u["grin"]
     lowered = 4.5 * u["AU25"] + drop + 2.5 * u["grin"]
     t = np.sin(_ACROSS * np.pi / 2)  # closer together at the corners, where the curves bend most
@@ -47,7 +71,7 @@ def lips(u: Pulls) -> Lips:
     lower = closed + lowered * full - 0.42 * drop * (full - bow)
     thin = 2.2 * smile + 2.0 * stretch + 3.6 * tight - 2.8 * pucker + 0.04 * drop
     top = upper - (7.0 - thin) * bow**0.85 + 1.3 * np.exp(-((t / 0.14) ** 2))
-    bottom = lower + (9.5 - 1.2 * thin + 0.8 * chin) * full
+    bottom = lower + (9.5 - 1.3 * thin + 0.8 * chin + 1.0 * pucker - 1.0 * sad) * full
     upper_teeth = LIP_LINE + 1.4 + 2.4 * smile - (2.0 + 5 * smile) * t**2
     lower_teeth = upper_teeth + 0.8 + drop + 3.0 * u["AU25"]
     a, b, c, d, e, f = (np.column_stack([x, y]) for y in (top, upper, lower, bottom, upper_teeth, lower_teeth))
@@ -56,7 +80,8 @@ def lips(u: Pulls) -> Lips:
 
 def mouth(u: Pulls) -> list[Mark]:
     top, upper, lower, bottom, upper_teeth, lower_teeth = lips(u)
-    pout = (8 + 7 * u["AU18"]) * np.cos(_ACROSS * np.pi / 2) ** 2 - 6
+    smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
+    pout = (8 + 7 * pucker) * np.cos(_ACROSS * np.pi / 2) ** 2 - 6
 
     swell = 4 * np.cos(_ACROSS * np.pi / 2) ** 2  # the lips' outer edges stand in front of where they meet
 
@@ -67,7 +92,9 @@ def mouth(u: Pulls) -> list[Mark]:
     tooth = np.array((0, 11.0))
     seam = np.column_stack([upper, pout])
     marks = [
-        mark("shading", oval(0, lowest + 4, 14, 3), "shade", 0.5 + 0.4 * u["AU17"]),
+        mark(
+            "shading", oval(0, lowest + 4, 14, 3 + 1.0 * pucker + 1.0 * chin), "shade", 0.5 + 0.3 * chin + 0.3 * pucker
+        ),
         mark("shading", oval(0, top[10, 1] - 6, 2.5, 5), "shade", 0.2, 4),
         band("lips", top, upper, "upper_lip", (1, 0)),
         band("lips", lower, bottom, "lower_lip", (0, 0.7)),
@@ -78,18 +105,25 @@ def mouth(u: Pulls) -> list[Mark]:
         band("mouth", (upper_teeth - tooth) * (0.92, 1), upper_teeth * (0.8, 1), "teeth"),
         mark("lashes", stroke(seam, 1.1, 0.7, 0.9, 0.7, 1.1), "throat", 0.85),
     ]
-    dimple = curve((x - 0.2, y - 3 + 2 * u["AU15"]), (x + 1.8, y - 0.5 + u["AU15"]), (x + 2, y + 2.5 + 2 * u["AU15"]))
-    droop = curve((x + 1, y + 1), (x + 4, y + 8), (x + 4.5, y + 17))
+    dimple = curve((x - 0.2, y - 3 + 2 * sad), (x + 1.8, y - 0.5 + sad), (x + 2, y + 2.5 + 2 * sad))
+    droop = curve((x + 1, y + 1), (x + 4, y + 7), (x + 5, y + 15))
     side = [
-        mark("shading", oval(x + 1, y, 3, 3), "shade", 0.3 + 0.3 * u["AU12"]),
-        mark("skin", stroke(dimple, 1.1), "crease", 0.1 + 0.5 * u["AU12"] + 0.5 * u["AU20"] + 0.3 * u["AU23"], -3),
-        mark("skin", stroke(droop, 1.2), "crease", 0.5 * u["AU15"] + 0.25 * u["AU20"] - 0.03, -2),
-        mark("shading", oval(42, 60, 7, 14), "shade", 0.3 * u["AU18"]),
+        mark(
+            "shading",
+            oval(x + 1, y, 3 + 2.0 * pucker, 3 + 3.0 * pucker),
+            "shade",
+            0.2 + 0.3 * smile + 0.3 * pucker + 0.2 * tight,
+        ),
+        mark("shading", stroke(droop, 6), "shade", 0.45 * sad + 0.3 * stretch),
+        mark("shading", oval(x - 7, y + 8, 6, 4), "shade", 0.25 * sad + 0.2 * chin + 0.2 * pucker),
+        mark("shading", oval(41, 58, 9, 16), "shade", 0.16 * pucker),
+        mark("skin", stroke(dimple, 1.1), "crease", 0.35 * smile + 0.4 * stretch + 0.3 * tight, -6),
+        mark("skin", stroke(droop, 1.2), "crease", 0.3 * sad + 0.15 * stretch - 0.03, -4),
     ]
     for column in (12, 14):  # pursed lips gather the skin
         start = top[column]
         line = curve((start[0], start[1] - 1), (1.1 * start[0], start[1] - 3.5), (1.25 * start[0], start[1] - 6))
-        side.append(mark("skin", stroke(line, 0.7), "crease", 0.35 * u["AU18"] + 0.25 * u["AU23"] - 0.05, 3))
+        side.append(mark("skin", stroke(line, 0.7), "crease", 0.22 * pucker + 0.12 * tight - 0.05, 3))
     return marks + mirrored(side + _cheek(u, x, y)) + _chin(u, lowest)
 
 
@@ -100,13 +134,13 @@ def _cheek(u: Pulls, corner_x: float, corner_y: float) -> list[Mark]:
         (26 + 7 * smile + 2 * sneer + 3 * u["AU20"], 49 - 4 * smile - 3 * sneer),
         (corner_x + 6.5, 0.5 * (corner_y + LIP_LINE) + 1),
     )
-    depth = 0.55 * smile + 0.15 * cheek + 0.45 * u["AU10"] + 0.3 * u["AU09"] + 0.2 * u["AU20"]
+    depth = 0.55 * smile + 0.15 * cheek + 0.45 * u["AU10"] + 0.3 * u["AU09"] + 0.15 * u["AU20"] + 0.1 * u["AU15"]
     y = 30 - 4 * smile - 5 * cheek - 2 * u["AU09"]
     return [
-        mark("shading", oval(43, y + 5, 14, 11), "blush", 0.22 + 0.2 * cheek + 0.1 * smile),
+        mark("shading", oval(43, y + 5, 14, 11), "blush", 0.22 + 0.1 * cheek + 0.05 * smile),
         mark("shading", oval(38, y - 6, 12, 6), "light", 0.3 + 0.3 * cheek + 0.2 * smile),
         mark("shading", stroke(fold, 5), "shade", 0.12 + 0.7 * depth),
-        mark("skin", stroke(fold, 1.3), "crease", 0.8 * depth),
+        mark("skin", stroke(fold, 1.3), "crease", 0.5 * depth),
     ]
 
 
@@ -116,7 +150,7 @@ def _chin(u: Pulls, lip: float) -> list[Mark]:
     groove = curve((-14, lip + 8), (-7, lip + 4.6), (0, lip + 3.8), (7, lip + 4.6), (14, lip + 8))
     marks = [
         mark("shading", oval(0, y - 2, 12, 6), "light", 0.4),
-        mark("skin", stroke(groove, 1.3), "crease", 0.06 + 0.6 * raised),
+        mark("skin", stroke(groove, 1.3), "crease", 0.06 + 0.45 * raised),
     ]
     for x, down in ((-7, -1), (0, -3), (7, -1), (-3.5, 3.5), (3.5, 3.5)):  # the chin's boss dimples
         marks.append(mark("skin", oval(x, y + down, 0.7, 1.2, 6), "crease", 0.3 * raised - 0.05))
@@ -125,7 +159,7 @@ def _chin(u: Pulls, lip: float) -> list[Mark]:
 
 def nose(u: Pulls) -> list[Mark]:
     wrinkle = u["AU09"]
-    up, flare = 4 * wrinkle + 1.5 * u["AU10"] + 0.8 * u["AU12"], 1.5 * wrinkle + 1.8 * u["AU12"] + u["AU10"]
+    up, flare = 4.5 * wrinkle + 1.5 * u["AU10"] + 0.8 * u["AU12"], 1.5 * wrinkle + 1.8 * u["AU12"] + u["AU10"]
     tip = 33 - 1.5 * wrinkle
     wing = curve((13 + flare, 29 - up, 0), (17 + flare, 35 - up, -5), (16.5 + flare, 41 - up, -6), (12, 44 - up, -2))
     flank = curve((9, -4, -4), (8.5, 12, 0), (11, 24, 1), (14, 32 - up, -1))
@@ -133,13 +167,15 @@ def nose(u: Pulls) -> list[Mark]:
     front = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 39.2 - 0.7 * up, 11), (12.5 + flare, 41 - up, 2))
     back = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 42.8 - 0.7 * up, 3), (12.5 + flare, 41 - up, 2))
     side = [
-        mark("shading", stroke(flank, 4, 5, 6), "shade", 0.36),
+        mark("shading", stroke(flank, 4, 5, 6), "shade", 0.36 + 0.2 * wrinkle),
+        mark("shading", stroke(curve((10, 6), (19, 13), (30, 16)), 5), "shade", 0.4 * wrinkle, -3),
+        mark("shading", oval(20, 22, 6, 4), "light", 0.4 * wrinkle),
         mark("skin", stroke(wing, 1.2), "crease", 0.45 + 0.25 * wrinkle),
         mark("skin", between(front, back), "crease", 0.95),
     ]
     for y in (5.0, 10.0, 15.0):
         line = curve((3, y - 1.5, 2 + 0.4 * y), (8, y, 0.2 * y), (13, y + 4.5, -3))
-        side.append(mark("skin", stroke(line, 1.0), "crease", 0.6 * wrinkle - 0.03))
+        side.append(mark("skin", stroke(line, 1.0), "crease", 0.4 * wrinkle - 0.03))
     rim = curve(
         (-16, 39 - up, -2), (-8, 37 - 0.7 * up, 14), (0, tip + 5, 21), (8, 37 - 0.7 * up, 14), (16, 39 - up, -2)
     )
@@ -151,5 +187,5 @@ def nose(u: Pulls) -> list[Mark]:
         mark("shading", stroke(curve((0, -4, 0), (0, 15, 10), (0, tip, 22)), 4, 5, 7), "light", 0.7),
         mark("shading", oval(0, tip - 2, 6, 4.5), "light", 0.6, 23),
         mark("skin", stroke(base, 0.9), "crease", 0.35),
-        mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.7 * wrinkle - 0.03),
+        mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.5 * wrinkle - 0.03),
     ]
