@@ -10,7 +10,7 @@ Pulls = Mapping[str, float]  # each of rig.CONTROLS, where 1 is a clear, posed a
 
 EYE_X = 31.5
 EYEBALL_MM = 13.0
-SOCKET = -6.0  # the eyes lie behind the brow and cheek
+SOCKET = -9.0  # the eyes lie behind the brow and cheek
 
 
 def eyes(u: Pulls) -> list[Mark]:
@@ -68,7 +68,7 @@ def brows(u: Pulls) -> list[Mark]:
     )
     furrow = curve((5.2, -27), (3.8, -19), (4.6, -10))
     side = [
-        mark("lashes", stroke(line, 2.4, 4.6, 4.8, 4.6, 4.2, 3.6, 2.4, 0.6), "brow", 0.92),
+        mark("lashes", stroke(line, 2.4, 4.6, 4.8, 4.6, 4.2, 3.6, 2.4, 0.6), "brow", 0.92, SOCKET / 2),
         mark("skin", stroke(furrow, 1.5), "crease", 0.65 * knit + 0.15 * nose),
         mark("shading", stroke(furrow, 4), "shade", 0.12 + 0.5 * knit),
     ]

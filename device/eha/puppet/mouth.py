@@ -164,8 +164,8 @@ def nose(u: Pulls) -> list[Mark]:
     wing = curve((13 + flare, 29 - up, 0), (17 + flare, 35 - up, -5), (16.5 + flare, 41 - up, -6), (12, 44 - up, -2))
     flank = curve((9, -4, -4), (8.5, 12, 0), (11, 24, 1), (14, 32 - up, -1))
     # The nostrils lie on the nose's underside, so they open as the head goes back and close as it dips.
-    front = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 39.2 - 0.7 * up, 11), (12.5 + flare, 41 - up, 2))
-    back = curve((3.5, 41.4 - 0.4 * up, 11), (7.5, 42.8 - 0.7 * up, 3), (12.5 + flare, 41 - up, 2))
+    front = curve((3.5, 41.4 - 0.4 * up, 15), (7.5, 39.2 - 0.7 * up, 16), (12.5 + flare, 41 - up, 4))
+    back = curve((3.5, 41.4 - 0.4 * up, 15), (7.5, 42.8 - 0.7 * up, 6), (12.5 + flare, 41 - up, 4))
     side = [
         mark("shading", stroke(flank, 4, 5, 6), "shade", 0.36 + 0.2 * wrinkle),
         mark("shading", stroke(curve((10, 6), (19, 13), (30, 16)), 5), "shade", 0.4 * wrinkle, -3),
@@ -177,15 +177,15 @@ def nose(u: Pulls) -> list[Mark]:
         line = curve((3, y - 1.5, 2 + 0.4 * y), (8, y, 0.2 * y), (13, y + 4.5, -3))
         side.append(mark("skin", stroke(line, 1.0), "crease", 0.4 * wrinkle - 0.03))
     rim = curve(
-        (-16, 39 - up, -2), (-8, 37 - 0.7 * up, 14), (0, tip + 5, 21), (8, 37 - 0.7 * up, 14), (16, 39 - up, -2)
+        (-16, 39 - up, -2), (-8, 37 - 0.7 * up, 19), (0, tip + 5, 26), (8, 37 - 0.7 * up, 19), (16, 39 - up, -2)
     )
     root = curve((-16, 42 - up, -4), (0, 47 - 0.4 * up, 3), (16, 42 - up, -4))
-    base = curve((-7, 42 - 0.5 * up, 10), (0, 44 - 0.4 * up, 13), (7, 42 - 0.5 * up, 10))
+    base = curve((-7, 42 - 0.5 * up, 15), (0, 44 - 0.4 * up, 18), (7, 42 - 0.5 * up, 15))
     return [
         *mirrored(side),
         mark("shading", between(rim, root), "shade", 0.75),
-        mark("shading", stroke(curve((0, -4, 0), (0, 15, 10), (0, tip, 22)), 4, 5, 7), "light", 0.7),
-        mark("shading", oval(0, tip - 2, 6, 4.5), "light", 0.6, 23),
+        mark("shading", stroke(curve((0, -4, 0), (0, 15, 12), (0, tip, 27)), 4, 5, 7), "light", 0.7),
+        mark("shading", oval(0, tip - 2, 6, 4.5), "light", 0.6, 28),
         mark("skin", stroke(base, 0.9), "crease", 0.35),
         mark("skin", stroke(curve((-7, -2), (0, -3.2), (7, -2)), 1.2), "crease", 0.5 * wrinkle - 0.03),
     ]

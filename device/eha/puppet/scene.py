@@ -207,9 +207,11 @@ def _face(time_s: float, values: defaultdict[str, float]) -> Face:
 
 
 def demo_scene(cooldown_s: float) -> Scene:
-    """A nod, a shake, a frown and a thought, far enough apart for each to get its own advice."""
-    rest_s = max(cooldown_s - 2, 2)
-    scene = Scene().still(2).nod(3).captioned("nods")
-    scene = scene.still(rest_s).shake(3).captioned("shakes")
-    scene = scene.still(rest_s).frown(4).captioned("frowns")
-    return scene.still(rest_s).think(5).captioned("thinks").still(1)
+    """A nod, a shake, a frown and a thought, far enough apart for each to get its own advice.
+
+    A shake is trouble, which waits only for the last words to end. The other two take some seconds to be believed, so
+    each begins a little before the cooldown is over.
+    """
+    scene = Scene().still(2).nod(3).captioned("nods").still(2.5).shake(3).captioned("shakes")
+    scene = scene.still(max(cooldown_s - 5, 2)).frown(5.5).captioned("frowns")
+    return scene.still(max(cooldown_s - 4.5, 2)).think(5).captioned("thinks").still(1)
