@@ -10,7 +10,7 @@ from eha.records import Advice, Output
 BUDGET_WINDOW_S = 600.0
 TONE_S = 1.0  # longer than any tone
 # eSpeak's pace, taken generously: a word is this many characters, and a phrase's pauses are worth this many words.
-_WORD_CHARACTERS = 4.5
+_WORD_CHARACTERS = 5.5
 _PAUSE_WORDS = 2.0
 
 

@@ -1,0 +1,6 @@
+"""Advice → sound."""
+
+from eha.speech.player import Player, has_sound_card
+from eha.speech.wav import WavWriter
+
+__all__ = ["Player", "WavWriter", "has_sound_card"]
