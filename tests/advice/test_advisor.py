@@ -199,3 +199,33 @@ def test_a_change_of_profile_applies_at_once_and_repeats_nothing():
 
 def test_every_hold_has_a_reason_of_its_own():
     assert len({hold.reason for hold in Hold}) == len(Hold)
+
+
+def test_trouble_never_starts_while_other_advice_is_sounding():
+    first, second = advise(Scene().nod(0.5).shake(9), cooldown_s=0)
+    assert second.time_s - first.time_s > 2.5
+
+
+def test_trouble_after_trouble_waits_for_the_whole_cooldown():
+    assert labels(Scene().shake(2).still(5).shake(2)) == ["disagreeing"]
+
+
+def test_the_same_partner_starts_afresh_after_a_long_absence():
+    assert labels(Scene().nod(2).away(30).nod(2)) == ["agreeing", "agreeing"]
+
+
+def test_a_smile_that_speech_accounts_for_does_not_count_as_held():
+    assert labels(Scene().still(5, displays={"smile": 0.95}, speaking=True).add(1, cues=["smile"])) == []
+
+
+def test_a_state_goes_before_a_likelier_display():
+    scene = Scene().add(3, {"thinking": ("tilt",)}, cues=["smile"], displays={"smile": 1.0})
+    assert labels(scene) == ["thinking"]
+
+
+def test_advice_that_is_waiting_is_dropped_by_a_change_of_profile():
+    advisor = Advisor(policy("home"))
+    for reading in Scene().nod(2, speaking=True).still(2).readings:
+        if not reading.speaking:
+            advisor.profile = policy("playground")
+        assert advisor.step(reading).advice is None
