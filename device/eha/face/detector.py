@@ -6,12 +6,12 @@ from math import atan2
 import numpy as np
 
 from eha.face import networks
-from eha.face.view import Array, Image, View
+from eha.face.view import MARGIN, Array, Image, View, brightened
 
 NEAR: networks.Name = "face_detection_short_range"
 FAR: networks.Name = "face_detection_full_range_sparse"
 _GRIDS = {NEAR: ((16, 2), (8, 6)), FAR: ((48, 1),)}  # cells a side, and anchors in each
-MARGIN = 1.5  # the mesh wants a view this many times the face's size
+LEVEL = 60  # a dimmer picture is amplified to this; a bright face in a dark room still fits under white
 
 
 @cache
@@ -25,7 +25,7 @@ def _anchors(name: networks.Name) -> Array:
 def detect(image: Image, within: View, name: networks.Name, least_logit: float) -> list[tuple[float, View]]:
     """Each likely face's logit and a view of it for the mesh, the likeliest first."""
     network = networks.load(name)
-    boxes, logits = network.run(within.crop(image, network.size), black=-1.0)
+    boxes, logits = network.run(brightened(within.crop(image, network.size), LEVEL), black=-1.0)
     likely = np.flatnonzero(logits > least_logit)
     boxes, logits = boxes.reshape(-1, 16)[likely], logits[likely]
     boxes[:, :2] += _anchors(name)[likely]
@@ -37,7 +37,7 @@ def detect(image: Image, within: View, name: networks.Name, least_logit: float) 
         x, y, width, height, right_x, right_y, left_x, left_y = np.average(
             boxes[same, :8], axis=0, weights=1 / (1 + np.exp(-logits[same]))
         )
-        x, y = to_picture @ (x, y, 1)
+        x, y = to_picture[:2] @ (x, y, 1)
         side = MARGIN * max(width, height) * within.side / network.size
         angle = within.angle + atan2(left_y - right_y, left_x - right_x)
         found.append((float(logits.max()), View(float(x), float(y), float(side), angle)))

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from math import atan2
-
-import numpy as np
+from dataclasses import dataclass, replace
+from math import dist
 
 from eha.face import detector, networks
-from eha.face.view import Array, Image, View
+from eha.face.view import Array, Image, Lens, View, brightened
 
+LEVEL = 90  # a dimmer face is amplified to this, because the mesh drifts in the dark
 EYE_CORNERS = (33, 263)  # the outer ones, left in the picture first
+EARS = (234, 454)
 # The paper's feature points, as vertices of the mesh. Of a pair, the one on the picture's left comes first.
 FEATURE_POINTS = (
     *(70, 105, 107, 336, 334, 300),  # brows: outer, middle, inner, and back out
@@ -28,26 +28,24 @@ class Mesh:
     points: Array
     presence: float
 
-    def view(self) -> View:
+    def view(self, lens: Lens | None = None) -> View:
         """The view that suits this face best."""
-        x, y = self.points[EYE_CORNERS[1], :2] - self.points[EYE_CORNERS[0], :2]
-        angle = atan2(y, x)
-        axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-        upright = axes @ self.points[:, :2].T
-        low, high = upright.min(1), upright.max(1)
-        x, y = (low + high) / 2 @ axes
-        return View(float(x), float(y), detector.MARGIN * float((high - low).max()), angle)
+        flat = View(0, 0, 1).around(self.points, EYE_CORNERS)
+        return replace(flat, lens=lens).around(self.points, EYE_CORNERS) if lens else flat
+
+    @property
+    def width_px(self) -> float:
+        """From ear to ear, whichever way the head is turned."""
+        return dist(*self.points[EARS, :].tolist())
 
 
 def fit(image: Image, view: View) -> Mesh:
     """The mesh of whatever is in the view."""
     network = networks.load("face_landmark")
-    flat, presence = network.run(view.crop(image, network.size))
+    flat, presence = network.run(brightened(view.crop(image, network.size), LEVEL))
     points = flat.reshape(-1, 3)
-    to_picture = view.to_picture(network.size)
-    points[:, :2] = (points[:, :2] - 0.5) @ to_picture[:, :2].T + to_picture[:, 2]
-    points[:, 2] *= view.side / network.size
-    return Mesh(points, float(presence[0]))
+    points[:, :2] -= 0.5  # the network counts from a pixel's corner, and OpenCV from its middle
+    return Mesh(view.into_picture(points, network.size), float(presence[0]))
 
 
 def in_still(image: Image) -> Mesh | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from eha.errors import EhaError, InputError
+from eha.quiet import quiet
 from eha.store import files, paths
 
 if TYPE_CHECKING:
@@ -36,16 +37,9 @@ class Network:
     def __init__(self, path: Path) -> None:
         from ai_edge_litert.interpreter import Interpreter
 
-        # LiteRT announces its CPU delegate on standard error, and has no setting to stop that.
-        stderr = os.dup(2)
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        try:
+        with quiet():  # LiteRT announces its CPU delegate on standard error, and has no setting to stop that
             self._interpreter = Interpreter(model_path=str(path), num_threads=1)
             self._interpreter.allocate_tensors()
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)
         (source,) = self._interpreter.get_input_details()
         self.size = int(source["shape"][1])
         self._input = self._interpreter.tensor(source["index"])

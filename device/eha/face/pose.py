@@ -43,6 +43,10 @@ def rotation_of(points: Array) -> Array:
     return align(shape, points, weights)[0]
 
 
+def of_head(points: Array) -> Array:
+    return rotation_of(points)
+
+
 def angles_deg(rotation: Array) -> tuple[float, float, float]:
     """Pitch, yaw and roll as OpenFace defines them: the rotation is Rx · Ry · Rz."""
     (xx, xy, xz), (_, _, yz), (_, _, zz) = rotation.tolist()

@@ -1,37 +1,111 @@
-"""Frame → Face: follow one partner, and measure their face."""
+"""Frame → Face: choose one partner among the faces in view, and stay with them."""
+
+from dataclasses import replace
+from math import hypot, inf, nan
 
 import cv2
-import numpy as np
 
-from eha.face import mesh, pose
-from eha.face.view import Image
+from eha.face import detector, mesh, networks, search
+from eha.face.expression import ExpressionReader
+from eha.face.gaze import GazeReader
+from eha.face.mesh import Mesh
+from eha.face.partner import Partner
+from eha.face.track import Track
+from eha.face.view import Image, Lens, View
 from eha.records import Face, Frame
+
+SEARCH_S = 0.43  # with nobody in view; a face that appears is read within half a second
+NEAR_SEARCH_S = 2.0  # the second detector adds faces that fill the picture, and some dark ones
+BLACK = 6  # a frame with no level above this is not worth a search
+PATIENCE_S = 0.3  # how long a partner who has vanished is waited for, before anybody else is considered
+FORGET_S = 2.0  # after a longer gap, even the same person starts afresh
+RIVAL_S = 1.5  # between looks for a likelier partner
+RIVAL_AGAIN_S = 0.5
+RIVAL_LEAD = 1.5  # how much likelier they must be, on two looks running
+LARGE_SHARE = 0.25  # of the picture's length: the cheaper detector finds anybody who could rival a view this large
 
 
 class Tracker:
-    """Give it a video's frames in order with `step`, or unrelated photographs with `still`."""
+    """Give it one video's frames in order with `step`, or unrelated photographs with `still`."""
 
     def __init__(self) -> None:
         cv2.setNumThreads(1)
-        self._mesh: mesh.Mesh | None = None
+        self._expressions = ExpressionReader()
+        self._eyes = GazeReader(networks.load("iris_landmark"))
+        self._partner: Partner | None = None
+        self._count = 0
+        self._shape: tuple[int, ...] = ()
+        self._last = Face(-inf)
+        self._search_s = self._near_search_s = self._rival_s = -inf  # when each is next due
+        self._challenged = False
 
     def step(self, frame: Frame) -> Face:
         """The partner's face in the next frame."""
-        if self._mesh:
-            self._mesh = mesh.fit(frame.image, self._mesh.view())
-        if not self._mesh or self._mesh.presence < 0:
-            self._mesh = mesh.in_still(frame.image)
-        return _face(frame.time_s, self._mesh)
+        if frame.image.shape != self._shape or frame.time_s < self._last.time_s:  # another recording
+            self._shape, self._partner = frame.image.shape, None
+            self._search_s = self._near_search_s = -inf
+        elif frame.time_s == self._last.time_s:
+            return self._last
+        if self._partner and frame.time_s - self._partner.track.seen_s > FORGET_S:
+            self._partner = None
+        if self._partner and self._partner.track.step(frame):
+            self._consider_rivals(frame, self._partner.track)
+        else:
+            self._search(frame)
+        if self._partner and self._partner.track.seen_s == frame.time_s:
+            self._last = self._partner.measure(frame)
+        else:
+            self._last = Face(frame.time_s, partner=self._count)
+        return self._last
 
     def still(self, image: Image) -> Face:
-        """The main face in a BGR photograph."""
-        return _face(0.0, mesh.in_still(image))
+        """The main face in a BGR photograph, of any size and however tightly cropped."""
+        if not (found := mesh.in_still(image)):
+            return Face(0.0)
+        frame = Frame(0.0, image)
+        partner = Partner(1, Track(frame, found.view()), self._expressions, self._eyes)
+        return replace(partner.measure(frame), camera_dps=nan)
+
+    def _search(self, frame: Frame) -> None:
+        time_s, image, lens = frame.time_s, frame.image, Lens.of(frame.image)
+        if time_s < self._search_s or (self._partner and time_s - self._partner.track.seen_s < PATIENCE_S):
+            return
+        if image[:: len(image) // 8 + 1, :: len(image) // 8 + 1].max() < BLACK:  # as clips and waking cameras begin
+            return
+        self._search_s = time_s + SEARCH_S
+        faces = list(search.confirmed(image, search.candidates(image, detector.FAR)))
+        if not faces and (self._partner or time_s >= self._near_search_s):
+            self._near_search_s = time_s + NEAR_SEARCH_S
+            faces = list(search.confirmed(image, search.candidates(image, detector.NEAR, margin=1.2)))
+        if self._partner and any(self._partner.track.step(frame, found.view(lens)) for found in faces):
+            return
+        if faces:
+            self._adopt(frame, max(faces, key=lambda found: search.appeal(found, lens)))
+
+    def _consider_rivals(self, frame: Frame, track: Track) -> None:
+        if frame.time_s < self._rival_s:
+            return
+        image, lens = frame.image, Lens.of(frame.image)
+        bar = RIVAL_LEAD * search.appeal(track.mesh, lens)
+        name = detector.NEAR if bar > LARGE_SHARE * RIVAL_LEAD * max(image.shape) else detector.FAR
+        views = (
+            v
+            for v in search.candidates(image, name)
+            if _apart(v, track.view) and search.prominence(v, lens) > 0.8 * bar
+        )
+        rival = next((found for found in search.confirmed(image, views) if search.appeal(found, lens) > bar), None)
+        if rival and self._challenged:
+            self._adopt(frame, rival)
+        else:
+            self._challenged = rival is not None
+            self._rival_s = frame.time_s + (RIVAL_AGAIN_S if rival else RIVAL_S)
+
+    def _adopt(self, frame: Frame, found: Mesh) -> None:
+        self._count += 1
+        track = Track(frame, found.view(Lens.of(frame.image)))
+        self._partner = Partner(self._count, track, self._expressions, self._eyes)
+        self._rival_s, self._challenged = frame.time_s + RIVAL_S, False
 
 
-def _face(time_s: float, found: mesh.Mesh | None) -> Face:
-    if not found:
-        return Face(time_s)
-    pitch, yaw, roll = pose.angles_deg(pose.rotation_of(found.points))
-    width = float(np.linalg.norm(found.points[234] - found.points[454]))
-    points = found.points[mesh.FEATURE_POINTS, :2].astype(np.float32)
-    return Face(time_s, True, 1, None, width, pitch, yaw, roll, points=points)
+def _apart(one: View, other: View) -> bool:
+    return hypot(one.x - other.x, one.y - other.y) > other.side / 3

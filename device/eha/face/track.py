@@ -1,0 +1,102 @@
+"""One face followed from frame to frame: by its pixels on every frame, and by the mesh when that would add something."""
+
+from math import cos, exp, hypot, log, sin
+
+import cv2
+import numpy as np
+
+from eha.face import mesh, pose
+from eha.face.camera import Camera
+from eha.face.flow import Flow, Motion
+from eha.face.view import Array, View
+from eha.records import Frame
+
+MESH_S = 0.06, 0.09  # the least and most between meshes while the face moves: enough for speech, at 3 to 7 Hz
+REST_S = 0.19  # between meshes while it does not
+STIR = 0.13  # a change of the mouth or eyes that calls for a mesh
+FAR_TIP = 0.05  # in radians; so does a turn
+BLEND_S = 0.15  # quicker changes of pose are taken from the pixels, which are steadier, and slower ones from the mesh
+FRAMING_S = 0.15  # the mesh jitters with its view, so the view follows it slowly
+# Two people's faces, aligned, correlate by 0.95 at most. One face falls that low only in the course of a movement.
+UNLIKE = 0.045
+UNLIKE_PER_RECENT = 5.0
+UNLIKE_PER_SHIFT = 1.5
+UNLIKE_MOST_FOR_SHIFT = 0.2
+RECENT_S = 0.3
+TRUSTED_UNLIKE = 0.04  # where the pixels' word on pose counts half
+BEWILDERED = 0.5  # a likeness under which they say nothing about place either
+
+
+class Track:
+    """`mesh` is the latest, from `mesh_s`; `view`, `rotation` and `seen_s` are from the last frame with the face."""
+
+    def __init__(self, frame: Frame, view: View) -> None:
+        self.seen_s = frame.time_s
+        self.view = view
+        self.camera = Camera(frame.time_s, frame.image, view)
+        self._recent_unlike = 0.0
+        found = mesh.fit(frame.image, view)
+        self._settle(frame, found, self._measure(found))
+
+    def step(self, frame: Frame, near: View | None = None) -> bool:
+        """Whether the same face is in this frame, at `near` or about where it was. If not, nothing changes."""
+        motion = self.flow.follow(frame.image, near or self.view)
+        unlike, age_s, elapsed_s = 1 - motion.likeness, frame.time_s - self.mesh_s, frame.time_s - self.seen_s
+        if unlike > self._allowance(motion, elapsed_s):
+            return False
+        moving = motion.stir > STIR or hypot(*motion.tip) > FAR_TIP
+        due = age_s >= MESH_S[0] or age_s + elapsed_s > MESH_S[1]
+        if (moving and due) or age_s >= REST_S or unlike > UNLIKE:
+            if not self._remesh(frame, motion, age_s):
+                return False
+        else:
+            self.view, self.rotation = motion.view, self._predict(motion)
+        self._recent_unlike = max(unlike, self._recent_unlike * exp(-elapsed_s / RECENT_S))
+        self.seen_s = frame.time_s
+        return True
+
+    def features(self) -> Array:
+        """The paper's 22 points in the last frame, (22, 2)."""
+        return self.view.into_picture(self._features, 1)[:, :2]
+
+    def _allowance(self, motion: Motion, elapsed_s: float) -> float:
+        """How unlike itself the face may have become, given how it has been moving."""
+        if elapsed_s > RECENT_S:  # unseen, it may have gone anywhere, and so may anybody else
+            return 1.5 * UNLIKE + min(UNLIKE_PER_RECENT * self._recent_unlike, UNLIKE)
+        shift = hypot(motion.view.x - self.view.x, motion.view.y - self.view.y) / self.view.side
+        return UNLIKE + UNLIKE_PER_RECENT * self._recent_unlike + min(UNLIKE_PER_SHIFT * shift, UNLIKE_MOST_FOR_SHIFT)
+
+    def _remesh(self, frame: Frame, motion: Motion, age_s: float) -> bool:
+        view = motion.view if motion.likeness > BEWILDERED else self.view
+        found = mesh.fit(frame.image, view)
+        framed = view.around(found.points, mesh.EYE_CORNERS)
+        if hypot(framed.x - view.x, framed.y - view.y) > 0.06 * view.side or abs(log(framed.side / view.side)) > 0.12:
+            view, found = framed, mesh.fit(frame.image, framed)
+        if found.presence < 0:
+            return False
+        self.view = view.towards(framed, 1 - exp(-age_s / FRAMING_S))
+        self.camera.step(frame.time_s, frame.image, self.view)
+        measured = self._measure(found)
+        x, y, _ = cv2.Rodrigues(self._predict(motion) @ measured.T)[0].ravel().tolist()
+        trust = exp(-age_s / BLEND_S) / (1 + ((1 - motion.likeness) / TRUSTED_UNLIKE) ** 2)
+        self._settle(frame, found, _turn(trust * x, trust * y, 0) @ measured)
+        return True
+
+    def _measure(self, found: mesh.Mesh) -> Array:
+        """The head's rotation from the line of sight, as a level camera would see it."""
+        return _turn(0, 0, self.view.angle - self.camera.roll) @ pose.of_head(self.view.into_crop(found.points, 1))
+
+    def _predict(self, motion: Motion) -> Array:
+        (x, y), angle = motion.tip, self._level_angle
+        return _turn(x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle), 0) @ self._mesh_rotation
+
+    def _settle(self, frame: Frame, found: mesh.Mesh, rotation: Array) -> None:
+        self.mesh, self.mesh_s = found, frame.time_s
+        self.rotation = self._mesh_rotation = rotation
+        self.flow = Flow(frame.image, self.view, found.points)
+        self._level_angle = self.view.angle - self.camera.roll
+        self._features = self.view.into_crop(found.points[mesh.FEATURE_POINTS, :], 1)
+
+
+def _turn(x: float, y: float, z: float) -> Array:
+    return np.asarray(cv2.Rodrigues(np.array((x, y, z), float))[0])
