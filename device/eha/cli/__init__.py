@@ -8,14 +8,14 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from eha.cli import demo, measure, profile, run
+from eha.cli import demo, evaluate, measure, profile, run, train
 from eha.cli.terminal import note
 from eha.errors import EhaError
 
 _TIDY_UP_S = 10
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (demo.demo, run.run, measure.measure, profile.profile):
+for _command in (demo.demo, run.run, measure.measure, train.train, evaluate.evaluate, profile.profile):
     app.command()(_command)
 
 

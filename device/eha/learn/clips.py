@@ -5,8 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from eha.records import Face
+
+LabelKind = Literal["displays", "states"]
+NONE = "none"  # the label of a clip that shows nothing
+OTHER = "other"  # the label of something that we have no model for: scored, and never learnt
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,21 @@ class Clip:
     """One recording of one person. Outside its spans a label does not hold, so a clip of `none` has no span."""
 
     file: Path
-    person: str
+    person: str  # blank where the dataset does not say
     faces: Sequence[Face]
     spans: tuple[Span, ...]
+    digest: str = ""  # the SHA-256 of the file, by which a copy is known
+
+    @property
+    def readable(self) -> bool:
+        """Whether it ever shows a face that can be read."""
+        return any(face.found and not face.unreadable for face in self.faces)
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    """The measured clips of one folder. It has no kind if it has no labels."""
+
+    folder: Path
+    kind: LabelKind | None
+    clips: tuple[Clip, ...]

@@ -1,0 +1,32 @@
+"""From labelled clips of either kind to models: the one way in, for training and for each fold of a score."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from eha.learn.clips import OTHER, Clip, LabelKind
+from eha.tables import Models
+
+Lesson = tuple[LabelKind, Clip]
+
+
+def lesson_of(kind: LabelKind | None, clip: Clip) -> Lesson | None:
+    """What a clip can teach: nothing without a face, or without a label that is ours or `none`."""
+    ours = tuple(span for span in clip.spans if span.label != OTHER)
+    return (kind, replace(clip, spans=ours)) if kind and (ours or not clip.spans) and clip.readable else None
+
+
+def fit(lessons: Sequence[Lesson], start: Models) -> Models:
+    """`start`, with what the lessons name refitted. Displays go first, because states are read from them."""
+    ordered = sorted(lessons, key=lambda lesson: (lesson[1].digest, lesson[1].file))  # sums depend on their order
+    displays = [clip for kind, clip in ordered if kind == "displays"]
+    states = [clip for kind, clip in ordered if kind == "states"]
+    models = start
+    if any(clip.spans for clip in displays):
+        from eha.learn.displays import fit_displays
+
+        models = fit_displays(displays, models)
+    if any(clip.spans for clip in states):
+        from eha.learn.states import fit_states
+
+        models = fit_states(states, models)
+    return models

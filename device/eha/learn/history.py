@@ -1,0 +1,169 @@
+"""The user's trainings, in the data folder.
+
+Each is a folder, `trainings/N`, that is written whole and never changed. `models` is a link to the one in use, so
+adopting a training or undoing it is one rename, which happens entirely or not at all.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import io
+import os
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from eha.errors import EhaError, InputError
+from eha.face.trace import Trace
+from eha.face.trace_format import TraceWriter
+from eha.learn.clips import Clip, LabelKind, Span
+from eha.learn.packed import PackedFaces
+from eha.store.files import read_json, write_atomically, write_json
+from eha.store.models import save_models
+from eha.store.paths import data_dir, data_path
+from eha.tables import Models
+
+VERSION = 1
+_RECORD = "training.json"
+
+
+class Example(msgspec.Struct, frozen=True):
+    """A clip that has been learnt from. Its trace is kept, so that every training can count each clip just once."""
+
+    dataset: str  # its folder's absolute path
+    kind: LabelKind
+    file: str
+    person: str
+    digest: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+    spans: tuple[Span, ...]
+
+
+class _Record(msgspec.Struct, frozen=True):
+    version: int
+    previous: int | None  # the training to go back to; None is the shipped models
+    examples: tuple[Example, ...]
+
+
+class History:
+    """Get one from `locked_history`."""
+
+    def __init__(self) -> None:
+        self._link = data_dir() / "models"
+        self._root = data_dir() / "trainings"
+        self._fix = f"delete {self._link} to go back to the shipped models"
+
+    def examples(self) -> tuple[Example, ...]:
+        """All that the models in use have been taught."""
+        return self._record().examples
+
+    def states(self) -> set[str]:
+        """The states that the user has models of."""
+        return {path.stem for path in self._link.glob("states/*.json")}
+
+    def clip(self, example: Example) -> Clip:
+        """One of those examples, from its trace."""
+        try:
+            faces = PackedFaces(Trace(_trace(self._link, example)))
+        except InputError as error:
+            raise InputError(f"an earlier example is damaged ({error}); train on {example.dataset} again") from error
+        return Clip(Path(example.file), example.person, faces, example.spans, example.digest)
+
+    def adopt(self, models: Models, kept: Sequence[Example], new: Mapping[Example, Clip]) -> None:
+        """Put the user's `models` in use, with the examples that they keep and the new ones."""
+        draft = self._root / "draft"
+        try:
+            shutil.rmtree(draft, ignore_errors=True)  # a power cut may have left one
+            (draft / "examples").mkdir(parents=True)
+            save_models(models, draft)
+            for example, clip in new.items():
+                text = io.StringIO()
+                writer = TraceWriter(text)
+                for face in clip.faces:
+                    writer.write(face)
+                write_atomically(_trace(draft, example), text.getvalue().encode())
+            for example in kept:
+                if not _trace(draft, example).exists():
+                    _trace(draft, example).hardlink_to(_trace(self._link, example))
+            previous = self._take_over()
+            write_json(draft / _RECORD, _Record(VERSION, previous, (*kept, *new)))
+            for folder in (draft, *draft.glob("*/")):
+                _sync(folder)
+            number = self._next_number()
+            draft.rename(self._root / str(number))
+            self._point_at(number)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def undo(self) -> None:
+        """Go back to the models before the last training, and delete what only that training kept."""
+        current = self._current()
+        if current is None or not (self._link / _RECORD).exists():
+            raise InputError("there is no training to undo")
+        previous = self._record().previous
+        if previous is not None and not (self._root / str(previous)).is_dir():
+            raise InputError(f"the training before this one is gone from {self._root}; {self._fix}")
+        self._point_at(previous)
+        shutil.rmtree(self._root / str(current))
+
+    def _record(self) -> _Record:
+        path = self._link / _RECORD
+        return read_json(path, _Record, VERSION, self._fix) if path.exists() else _Record(VERSION, None, ())
+
+    def _current(self) -> int | None:
+        target = self._link.resolve()
+        ours = target.parent == self._root.resolve() and target.name.isdecimal() and target.is_dir()
+        return int(target.name) if ours else None
+
+    def _next_number(self) -> int:
+        return 1 + max((int(path.name) for path in self._root.iterdir() if path.name.isdecimal()), default=0)
+
+    def _take_over(self) -> int | None:
+        """The number of the training in use. Models that the user put in place by hand become one."""
+        if self._current() is None and self._link.exists():
+            number = self._next_number()
+            shutil.copytree(self._link, self._root / str(number))
+            try:
+                self._link.rename(self._root / f"replaced-by-{number}")  # a link cannot replace a folder
+            finally:
+                if not self._link.exists():
+                    self._point_at(number)
+        return self._current()
+
+    def _point_at(self, number: int | None) -> None:
+        if number is None:
+            self._link.unlink()
+        else:
+            link = self._root / "link"
+            link.unlink(missing_ok=True)
+            link.symlink_to(Path(self._root.name, str(number)))  # relative, so that the data folder can be moved
+            _sync(self._root)
+            link.replace(self._link)
+        _sync(self._link.parent)
+
+
+@contextmanager
+def locked_history() -> Iterator[History]:
+    """The history, for one process at a time."""
+    with data_path("trainings", "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise EhaError("another training is under way; wait for it to finish") from None
+        yield History()
+
+
+def _trace(folder: Path, example: Example) -> Path:
+    return folder / "examples" / f"{example.digest}.csv"
+
+
+def _sync(folder: Path) -> None:
+    """Make a folder's new names survive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

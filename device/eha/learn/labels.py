@@ -1,0 +1,117 @@
+"""What a dataset's labels mean: their kind, the user's renamings, new states, and typos."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from eha.errors import InputError
+from eha.learn.clips import NONE, OTHER, LabelKind
+from eha.learn.listing import Entry, Listing, plain_label
+from eha.records import DISPLAYS
+
+_TYPO_LIKENESS = 0.75  # one slip in a word of four letters
+_STATE_NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")  # it becomes a file's name and a profile's key
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A question to put in a message, or nothing if no choice is near."""
+    near = get_close_matches(word, sorted(choices), 1, _TYPO_LIKENESS)
+    return f" (did you mean {near[0]}?)" if near else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """The labels that there are models for, and what the user said about the rest."""
+
+    states: frozenset[str]
+    new_states: frozenset[str]
+    renamed: Mapping[str, str]
+    kind: LabelKind | None
+
+    @classmethod
+    def of(
+        cls,
+        states: Collection[str],
+        kind: LabelKind | None = None,
+        maps: Sequence[str] = (),
+        new_states: Sequence[str] = (),
+    ) -> Vocabulary:
+        """From the states that have models, and the arguments of --labels, --map and --new-state."""
+        asked = frozenset(map(plain_label, new_states))
+        for name in sorted(asked):
+            if not _STATE_NAME.fullmatch(name):
+                raise InputError(f"--new-state {name[:40]!r}: use up to 32 of a-z, 0-9 and _, starting with a letter")
+            if name in (*DISPLAYS, NONE, OTHER):
+                raise InputError(f"--new-state {name}: that name already means something else; choose another")
+        if asked and kind == "displays":
+            raise InputError("--new-state adds a state, and the displays are fixed; use it with --labels states")
+        targets = {*DISPLAYS, *states, *asked, NONE, OTHER}
+        renamed: dict[str, str] = {}
+        for pair in (pair for text in maps for pair in text.split(",")):
+            theirs, _, ours = map(plain_label, pair.partition("="))
+            if not (theirs and ours):
+                raise InputError(f"--map {pair[:40]!r}: write THEIRS=OURS, such as baffled=unsure")
+            if ours not in targets:
+                hint = did_you_mean(ours, targets)
+                raise InputError(f"--map {pair[:80]}: there is no {ours[:40]!r}{hint}; to add a state, use --new-state")
+            if renamed.setdefault(theirs, ours) != ours:
+                raise InputError(f"--map gives {theirs[:40]} two meanings, {renamed[theirs]} and {ours}; keep one")
+        return cls(asked.union(states), asked.difference(states), renamed, kind)
+
+    def unused(self, listings: Sequence[Listing]) -> list[str]:
+        """A problem for each --map or --new-state that matches no label, and so is likely a typo."""
+        theirs = {entry.label for listing in listings for entry in listing.entries}
+        ours = {self.renamed.get(label, label) for label in theirs}
+        return [
+            f"{option} {name[:40]}: no clip has that label{did_you_mean(name, theirs)}; correct or remove the option"
+            for option, names in (("--map", set(self.renamed) - theirs), ("--new-state", self.new_states - ours))
+            for name in sorted(names)
+        ]
+
+    def interpret(
+        self, listing: Listing, problems: list[str], notices: list[str], *, training: bool
+    ) -> tuple[LabelKind | None, list[Entry]]:
+        """The listing's kind, and its entries with each label one of ours, `none` or `other`."""
+        if not listing.labelled:
+            return None, list(listing.entries)
+        entries = [replace(entry, label=self.renamed.get(entry.label, entry.label)) for entry in listing.entries]
+        rows: dict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            rows[entry.label].append(entry)
+        kind = self._kind(listing, rows)
+        ours = {*self._names(kind), NONE, OTHER}
+        for label in [label for label in rows if label not in ours]:
+            hint, name, more = did_you_mean(label, ours), label[:40], len(rows[label]) - 1
+            found = f"{rows[label][0].where}{f' and {more} more' if more else ''}: {name!r} is not one of the {kind}"
+            if hint or (training and kind == "states"):
+                add = f", add it with --new-state {name}" if kind == "states" and label not in DISPLAYS else ""
+                fixes = f"rename it with --map {name}=LABEL{add}, or set it aside with --map {name}={OTHER}"
+                problems.append(f"{found}{hint}; {fixes}")
+            else:
+                fate = "skipped" if training else f"scored as {OTHER}"
+                notices.append(f"{found}, so it is {fate}; if it means one of them, use --map {name}=LABEL")
+        return kind, [entry if entry.label in ours else replace(entry, label=OTHER) for entry in entries]
+
+    def _names(self, kind: LabelKind) -> Collection[str]:
+        return DISPLAYS if kind == "displays" else self.states
+
+    def _kind(self, listing: Listing, rows: Mapping[str, Sequence[Entry]]) -> LabelKind:
+        kinds: list[LabelKind] = [self.kind] if self.kind else ["displays", "states"]
+        found = {kind: names for kind in kinds if (names := [name for name in rows if name in self._names(kind)])}
+        if len(found) > 1:
+            mix = " and ".join(f"{kind} ({names[0]}, {rows[names[0]][0].where})" for kind, names in found.items())
+            raise InputError(f"{listing.folder} has both {mix}; choose with --labels displays or --labels states")
+        if found:
+            return next(iter(found))
+        if not (foreign := [label for label in rows if label not in (NONE, OTHER)]):
+            return kinds[0]
+        known = [name for kind in kinds for name in sorted(self._names(kind))]
+        shown = ", ".join(f"{label[:40]!r}{did_you_mean(label, known)}" for label in foreign[:8])
+        raise InputError(
+            f"{rows[foreign[0]][0].where}: none of the dataset's labels, {shown}, is among the {' or '.join(kinds)} "
+            f"({', '.join(known)}); rename them with --map THEIRS=OURS, or add a state with --new-state NAME"
+        )

@@ -1,0 +1,77 @@
+"""Teaching the models in use from the user's datasets, and taking that back."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from eha.errors import InputError
+from eha.learn.clips import Clip, Dataset
+from eha.learn.fitting import fit, lesson_of
+from eha.learn.history import Example, locked_history
+from eha.learn.workers import Progress, no_progress
+from eha.store.models import load_models
+from eha.store.paths import shipped
+from eha.tables import Models
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """What one training did."""
+
+    before: Models
+    after: Models
+    taught: Mapping[str, int]  # examples in the datasets given, by label
+    replaced: int  # earlier clips that these take the place of
+    kept: int  # earlier clips that still count
+
+
+def train(datasets: Sequence[Dataset], progress: Progress = no_progress) -> Training:
+    """Learn from `datasets` and put the result in use, or fail and change nothing.
+
+    The models are fitted afresh to all that the user has ever taught. A dataset or a file that was taught before
+    takes the place of its old self, so it counts once, and a corrected label corrects the model.
+    """
+    new: dict[Example, Clip] = {}
+    for dataset in datasets:
+        folder = str(dataset.folder.resolve())
+        for kind, clip in filter(None, (lesson_of(dataset.kind, clip) for clip in dataset.clips)):
+            new[Example(folder, kind, str(clip.file), clip.person, clip.digest, clip.spans)] = clip
+    new = {example: new[example] for example in {(e.kind, e.digest, e.spans): e for e in new}.values()}
+    taught = Counter(span.label for example in new for span in example.spans)
+    if not taught:
+        raise InputError("no clip has both a face that can be read and a label to learn; add some that do")
+    sources = {(example.kind, source) for example in new for source in (example.dataset, example.digest)}
+    with locked_history() as history, progress("Training") as show:
+        before, earlier = load_models(), history.examples()
+        kept = [e for e in earlier if (e.kind, e.dataset) not in sources and (e.kind, e.digest) not in sources]
+        lessons = [(e.kind, history.clip(e)) for e in kept] + [(e.kind, clip) for e, clip in new.items()]
+        show(0.2)
+        plain = load_models(shipped("models"))
+        learnt = {span.label for example in earlier for span in example.spans}
+        start = Models(_reset(before.displays, plain.displays, learnt), _reset(before.states, plain.states, learnt))
+        after = fit(lessons, start)
+        show(0.8)
+        history.adopt(Models(_own(after.displays, plain.displays), _own(after.states, plain.states)), kept, new)
+    return Training(before, after, dict(sorted(taught.items())), len(earlier) - len(kept), len(kept))
+
+
+def undo() -> set[str]:
+    """Go back to the models as they were before the last training, damaged or not. Gives the states that are lost."""
+    with locked_history() as history:
+        before = history.states()
+        history.undo()
+        return before - history.states() - load_models(shipped("models")).states.keys()
+
+
+def _reset(models: Mapping[str, T], plain: Mapping[str, T], names: Collection[str]) -> dict[str, T]:
+    return {**plain, **{name: model for name, model in models.items() if name not in names}}
+
+
+def _own(models: Mapping[str, T], plain: Mapping[str, T]) -> dict[str, T]:
+    """Only what differs is stored, so that a later release's better models are not hidden by copies of these."""
+    return {name: model for name, model in models.items() if model != plain.get(name)}
