@@ -1,7 +1,7 @@
 """A whole run: a source, through the pipeline, to its outputs."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 
 from eha.outputs import Audience, Outputs
@@ -20,6 +20,9 @@ def run(
     """Read `items` to their end. `report` gets troubles that do not stop the run, and `watch` gets every moment."""
     pipeline = Pipeline(profile if isinstance(profile, Profile) else profile.profile)
     with ExitStack() as stack:
+        items = iter(items)
+        if isinstance(items, Generator):
+            stack.callback(items.close)  # releases the camera, however the run ends
         audience = None
         for moment in pipeline.run(items):
             # Opened only now, so that a source or a model that cannot be read leaves earlier output files alone.

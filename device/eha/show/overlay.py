@@ -84,9 +84,10 @@ def _banner(canvas: NDArray[np.uint8], status: Status) -> None:
         canvas[top:, :6] = colour
         about = f"{words(advice.label)}: {advice.function}, {advice.intensity}, {delivery(advice)}"
         _text(canvas, about, (18, top + 20), colour)
-        lines = textwrap.wrap(advice.text, 44, max_lines=2, placeholder="...")
-        for index, line in enumerate(lines):
-            _text(canvas, line, (18, top + 54 - 11 * len(lines) + 21 * index + 6), _BRIGHT, 0.6)
+        lines = textwrap.wrap(advice.text, 50, max_lines=2, placeholder="...")
+        scale = 0.6 if len(advice.text) <= 42 else 0.5
+        for line, y in zip(lines, (50,) if len(lines) == 1 else (42, 62), strict=True):
+            _text(canvas, line, (18, top + y), _BRIGHT, scale)
         return
     advised = f"Last advised {status.time_s - advice.time_s:.0f} s ago" if advice else "No advice yet"
     _text(canvas, advised, (18, top + 30), _DIM, 0.5)

@@ -50,7 +50,7 @@ def words(label: str) -> str:
 def clock(time_s: float) -> str:
     """Minutes and seconds, such as 1:02.5."""
     minutes, seconds = divmod(round(abs(time_s), 1), 60)
-    return f"{'-' * (time_s < 0)}{minutes:.0f}:{seconds:04.1f}"
+    return f"{'-' if time_s < 0 else ''}{minutes:.0f}:{seconds:04.1f}"
 
 
 def present(probabilities: Mapping[str, float]) -> list[str]:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from eha.store.reading import open_input
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_LINES = 100
 _MAX_LINE_CHARS = 1_000_000  # OpenFace's widest rows have about 7,000
-_BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "-nan", "-nan(ind)", "null", "none"})
+_BLANKS = frozenset({"na", "n/a", "#n/a", "-nan(ind)", "null", "none"})
 
 
 def _column_name(cell: str) -> str:
@@ -31,18 +32,20 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell, without the spaces around it."""
+        if column in self.table.repeated:
+            raise InputError(f"{self.table.path} has two columns named {column}; remove or rename one")
         index = self.table.columns.get(column)
         return self.cells[index].strip() if index is not None and index < len(self.cells) else ""
 
     def number(self, column: str) -> float:
         """The cell as a number, written with a decimal point or comma. NaN where it is blank."""
         text = self.text(column)
-        if text.lower() in _BLANKS:
+        if not text:
             return math.nan
         try:
             value = float(text.replace(",", ".").replace("−", "-"))
         except ValueError:
-            value = math.inf
+            value = math.nan if text.lower() in _BLANKS else math.inf
         if math.isinf(value):
             raise self.error(f"{column} is {text[:40]!r}; use a plain number, such as 1.5")
         return value
@@ -67,7 +70,9 @@ class Table:
                 header = [_column_name(cell.strip().strip('"')) for cell in line.split(separator)]
                 if set(required) <= set(header):
                     self._separator, self._header_line = separator, number
-                    self.columns = self._index(header)
+                    self.columns = {name: index for index, name in enumerate(header) if name}
+                    # A fault only once such a column is asked for: OpenFace has both x_0 and X_0.
+                    self.repeated = {name for name, count in Counter(header).items() if count > 1}
                     self.width = max(self.columns.values()) + 1
                     return
             if number == _MAX_TITLE_LINES:
@@ -78,7 +83,7 @@ class Table:
         lines = self._lines()
         header = [next(lines) for _ in range(self._header_line)][-1]
         header_width = header.count(self._separator) + 1
-        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
                 row = Row(self, self._header_line + reader.line_num, cells)
@@ -89,13 +94,6 @@ class Table:
         except csv.Error as error:
             line = self._header_line + reader.line_num
             raise InputError(f"{self.path}, line {line}: {error}; look for an unclosed quote above it") from error
-
-    def _index(self, header: list[str]) -> dict[str, int]:
-        columns: dict[str, int] = {}
-        for index, name in enumerate(header):
-            if name and columns.setdefault(name, index) != index:
-                raise InputError(f"{self.path} has two columns named {name[:40]}; remove or rename one")
-        return columns
 
     def _lines(self) -> Iterator[str]:
         with io.TextIOWrapper(open_input(self.path), encoding="utf-8-sig", errors="replace", newline="") as file:
