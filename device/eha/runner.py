@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
 
+from eha.errors import EhaError
 from eha.outputs import Audience, Outputs
 from eha.pipeline import Moment, Pipeline
 from eha.profile import Profile, ProfileFollower
@@ -30,11 +31,22 @@ def run(
             watch(moment)
             audience.step(moment)
             if isinstance(profile, ProfileFollower) and (changed := profile.poll(time.monotonic())):
-                pipeline.follow(changed)
-                audience.follow(changed)
-                report(f"Now using the {changed.name} profile.")
+                report(_follow(changed, pipeline, audience))
         if audience:
             audience.finish()
+
+
+def _follow(profile: Profile, pipeline: Pipeline, audience: Audience) -> str:
+    """Change profile, and say how it went. A change that cannot be made must not end a conversation's advice."""
+    before = pipeline.profile
+    try:
+        pipeline.follow(profile)
+        audience.follow(profile)
+    except EhaError as error:
+        pipeline.follow(before)
+        audience.follow(before)
+        return f"{error} (still using {before.name} as it was)"
+    return f"Now using the {profile.name} profile."
 
 
 def in_real_time(frames: Iterable[Frame]) -> Iterator[Frame]:

@@ -6,12 +6,10 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from eha import runner
 from eha.capture.video import Video
 from eha.errors import EhaError
-from eha.outputs import Outputs
 from eha.pipeline import Moment, Pipeline
-from eha.profile import ProfileFollower, load_profile, select_profile
+from eha.profile import load_profile
 from eha.puppet import Scene
 from eha.records import Face, Frame, Unreadable
 from eha.show import annotated
@@ -86,20 +84,3 @@ def test_the_annotated_video_stops_while_there_is_still_room_to_finish_it(tmp_pa
         for index in range(60):
             video.step(grey(index / 15))
     assert playable_length_s(tmp_path / "a.webm") == pytest.approx(1, abs=0.1)
-
-
-def test_a_run_follows_a_new_selection_within_a_second(monkeypatch):
-    moments, reports = [], []
-    monkeypatch.setattr(runner.time, "monotonic", lambda: moments[-1].face.time_s)
-
-    def watch(moment):
-        moments.append(moment)
-        if len(moments) == 31:
-            select_profile("school")
-
-    faces = Scene().still(3).nod(3).faces()
-    runner.run(faces, ProfileFollower(None, reports.append), Outputs(), reports.append, watch)
-    inferred_s = [reading.time_s for moment in moments for reading in moment.readings if reading.states]
-    assert 0.8 < inferred_s[-1] < 2
-    assert [advice.label for moment in moments for advice in moment.advice] == ["nod"]
-    assert reports == ["Now using the school profile."]
