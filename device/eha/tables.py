@@ -16,8 +16,15 @@ SIZES = ("faint", "slight", "clear")
 
 
 def _swings(forth: str, back: str) -> tuple[str, ...]:
-    strokes = ("start", "small", "back", "past", "again")
-    return ("rest", "pause", "aside", "ripple_small", "ripple", *(f"{way}_{kind}" for way in (forth, back) for kind in strokes))
+    strokes = ("start", "small", "back", "past", "more", "again")
+    return (
+        "rest",
+        "pause",
+        "aside",
+        "ripple_small",
+        "ripple",
+        *(f"{way}_{kind}" for way in (forth, back) for kind in strokes),
+    )
 
 
 def _holds(*moves: str) -> tuple[str, ...]:

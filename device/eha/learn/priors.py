@@ -45,7 +45,7 @@ def _swing(channel: str, ways: tuple[str, str], dip: str | None = None) -> Displ
 
     One stroke is a look, and going back is the end of the look. It becomes a slight display when the second stroke
     swings past the start, or when it goes the way `dip`, which ends a single nod. The third stroke makes it clear.
-    Small strokes count only as a regular ripple.
+    Small strokes count only as a regular ripple, and only for a nod: from side to side they are as likely a tremor.
     """
 
     def both(kind: str, weight: float) -> dict[str, float]:
@@ -56,20 +56,24 @@ def _swing(channel: str, ways: tuple[str, str], dip: str | None = None) -> Displ
         "rest": Phase(
             Grade.ABSENT,
             0.6,
-            {"rest": 0.8, "aside": 0.1, "pause": 0.06, "ripple_small": 0.01} | both("small", 0.03),
+            {"rest": 0.8, "aside": 0.1, "pause": 0.06, "ripple_small": 0.02} | both("small", 0.03),
             {"rest": 0.85, "look": 0.14, "ripple": 0.005, "swing": 0.001},
         ),
         "look": Phase(
             Grade.ABSENT,
             0.3,
-            {"pause": 0.25, "aside": 0.05} | both("start", 0.45) | both("small", 0.08) | both("again", 0.01) | looks,
-            {"look": 0.65, "rest": 0.2, "dip": 0.07, "past": 0.04, "swing": 0.03, "ripple": 0.01},
+            {"pause": 0.25, "aside": 0.05, "ripple_small": 0.02}
+            | both("start", 0.45)
+            | both("small", 0.08)
+            | both("more", 0.02)
+            | looks,
+            {"look": 0.65, "rest": 0.2, "dip": 0.07, "begun": 0.06, "swing": 0.03, "ripple": 0.01},
         ),
-        "past": Phase(
+        "begun": Phase(
             Grade.SLIGHT,
-            0.02,
-            {"pause": 0.25, "aside": 0.02} | both("past", 0.7),
-            {"past": 0.55, "swing": 0.3, "rest": 0.1, "look": 0.05},
+            0.04,
+            {"pause": 0.2, "aside": 0.02} | both("past", 0.35) | both("more", 0.4) | both("small", 0.03),
+            {"begun": 0.6, "swing": 0.22, "rest": 0.1, "look": 0.05, "ripple": 0.03},
         ),
         "swing": Phase(
             Grade.CLEAR,
@@ -81,13 +85,13 @@ def _swing(channel: str, ways: tuple[str, str], dip: str | None = None) -> Displ
             Grade.SLIGHT,
             0.005,
             {"pause": 0.85, "aside": 0.03} | both("small", 0.1) | both("back", 0.04),
-            {"turning": 0.35, "swing": 0.3, "rest": 0.3, "look": 0.05},
+            {"turning": 0.35, "swing": 0.3, "begun": 0.03, "rest": 0.3, "look": 0.05},
         ),
         "ripple": Phase(
-            Grade.SLIGHT,
+            Grade.SLIGHT if dip else Grade.ABSENT,
             0.005,
             {"ripple_small": 0.85, "ripple": 0.05, "rest": 0.03} | both("small", 0.06),
-            {"ripple": 0.8, "swing": 0.05, "rest": 0.12, "look": 0.03},
+            {"ripple": 0.8, "swing": 0.04, "begun": 0.04, "rest": 0.12, "look": 0.03},
         ),
     }
     if dip:
@@ -95,7 +99,7 @@ def _swing(channel: str, ways: tuple[str, str], dip: str | None = None) -> Displ
             Grade.SLIGHT,
             0.03,
             {f"{dip}_back": 0.75, "pause": 0.22, "aside": 0.02},
-            {"dip": 0.5, "past": 0.1, "swing": 0.15, "rest": 0.2, "look": 0.05},
+            {"dip": 0.5, "begun": 0.17, "swing": 0.1, "rest": 0.2, "look": 0.05},
         )
     return _hmm(channel, phases)
 
@@ -150,7 +154,7 @@ def _states() -> dict[str, StateModel]:
         "agreeing": StateModel(
             stay=0.9,
             signs={
-                "nod": _sign((0.07, 0.008), (0.2, 0.55)),
+                "nod": _sign((0.08, 0.003), (0.17, 0.58)),
                 "smile": _sign((0.12, 0.08), (0.16, 0.11)),
                 "shake": not_shaking,
             },
@@ -171,7 +175,7 @@ def _states() -> dict[str, StateModel]:
         "disagreeing": StateModel(
             stay=0.9,
             signs={
-                "shake": _sign((0.035, 0.002), (0.13, 0.65)),
+                "shake": _sign((0.045, 0.001), (0.11, 0.67)),
                 "brow_lower": _sign((0.07, 0.04), (0.12, 0.08)),
                 "nod": not_nodding,
             },

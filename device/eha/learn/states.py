@@ -62,7 +62,7 @@ def _observe(clip: Clip, models: Models, names: Sequence[str]) -> pd.DataFrame:
         before = np.concatenate([now[:1], now[:-1]])
         # Where a label lasts to the clip's end, it tells how long the clip was, not how long the state lasts.
         columns |= {f"{STATE} {name}": now, f"{BEFORE} {name}": before, f"ends {name}": bool((before > now).any())}
-    table = pd.DataFrame(columns).loc[np.array([bool(step.actions) and not step.stranger for step in steps], bool)]
+    table = pd.DataFrame(columns).loc[np.array([bool(step.actions) and not step.may_speak for step in steps], bool)]
     return table.assign(weight=min(1.0, CLIP_STEPS * max(1, len(clip.spans)) / max(1, len(table))))
 
 

@@ -48,14 +48,14 @@ class Actions:
         self._baselines = {name: Baseline(usual) for name, usual in RESTING.items()}
         self._lips = Speaking()
         self.speaking = False
-        self.stranger = False
+        self.may_speak = False
 
     def step(self, time_s: float, faces: Sequence[Face]) -> dict[str, Action]:
         """The actions in one step's readable frames."""
         for face in faces:
             self._lips.add(face)
         self.speaking = self._lips.step(time_s)
-        self.stranger = self._lips.unsure(time_s)
+        self.may_speak = self._lips.unsure(time_s)
         swings = self._head.step(faces, self.speaking)
         actions = {channel: Action(name, _size(deg, STRONG_STROKE_DEG)) for channel, (name, deg) in swings.items()}
         return actions | _holds(self._from_rest(faces))

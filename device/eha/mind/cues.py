@@ -14,7 +14,7 @@ _THROUGH_SPEECH = {"smile": Grade.SLIGHT, "shake": Grade.CLEAR}
 def find_cues(step: Step, displays: Mapping[str, Display]) -> dict[str, Display]:
     """The displays that count as evidence at this step."""
     present = {name: display for name, display in displays.items() if display.grade}
-    if step.stranger:
+    if step.may_speak:
         return {}
     if step.speaking:
         return {name: present[name] for name, least in _THROUGH_SPEECH.items() if displays[name].grade >= least}

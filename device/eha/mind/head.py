@@ -7,14 +7,14 @@ from eha.mind.ripple import Ripple
 from eha.mind.strokes import SMALL_DEG, Strokes
 from eha.records import Face
 
-LEAST_STROKE_DEG = 2.5
+LEAST_STROKE_DEG = 2.3
 LEAST_RIPPLE_DEG = 1.2
 SHARP_WIDTH_PX = 90.0  # pose noise grows as a face shrinks below this
 NOISE_PER_CAMERA_DPS = 0.03
-SPEAKING_DEG = 10.0
-TRAVEL_KEPT = 0.6
-ASIDE_PITCH = 1.7
-ASIDE_YAW = 1.0
+SPEAKING_DEG = 12.0
+TRAVEL_KEPT = 0.75
+ASIDE_PITCH = 1.5
+ASIDE_YAW = 0.9
 
 
 class _Axis:
@@ -28,7 +28,7 @@ class _Axis:
             self.ripple.add(time_s, angle_deg)
         name, travel_deg = self.strokes.take()
         size_deg = self.strokes.size_deg
-        if size_deg < 2 * SMALL_DEG and not name.endswith("again"):
+        if size_deg < 2 * SMALL_DEG and not name.endswith(("more", "again")):
             if ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg)):
                 name, size_deg = "ripple" if ripple_deg >= SMALL_DEG else "ripple_small", ripple_deg
                 travel_deg = max(travel_deg, ripple_deg)

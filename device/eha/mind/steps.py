@@ -23,7 +23,7 @@ class Step:
     fresh: bool = False  # nothing from before this step is about this partner
     unreadable: Unreadable | None = None
     speaking: bool = False
-    stranger: bool = False  # watched too briefly to tell whether they are speaking
+    may_speak: bool = False  # their lips have not been seen well enough to say that they are silent
     actions: Mapping[str, Action] = field(default_factory=dict)
 
 
@@ -68,10 +68,10 @@ class Steps:
             self._read_s = readable[-1].time_s
             actions = self._actions.step(time_s, readable)
             self._last = Step(
-                time_s, True, self._partner, fresh, None, self._actions.speaking, self._actions.stranger, actions
+                time_s, True, self._partner, fresh, None, self._actions.speaking, self._actions.may_speak, actions
             )
         elif time_s - self._read_s <= BRIDGE_S:
-            self._last = Step(time_s, True, self._partner, False, None, last.speaking, last.stranger, last.actions)
+            self._last = Step(time_s, True, self._partner, False, None, last.speaking, last.may_speak, last.actions)
         elif faces:
             self._last = Step(time_s, True, self._partner, fresh, faces[-1].unreadable)
         else:

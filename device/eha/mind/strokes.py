@@ -5,13 +5,16 @@ from math import exp, inf
 
 SMOOTH_S = 0.04  # takes the edge off a tracker's jitter
 START_S = 0.3  # a stroke from rest must cover the least size in this time; anything slower is drift
-BRISK_DPS = 8.0  # a stroke that advances more slowly than this has stopped
-DWELL_S = 0.55  # a head that stays this long at the end of a large stroke was looking at something
-DWELL_PER_DEG_S = 0.06  # after a small stroke it may stay less long
-REBOUND = 0.2  # coming back by less than this share of a stroke is only the neck settling
-REBOUND_MOST_DEG = 6.0
+BRISK_DPS = 9.0  # a stroke that advances more slowly than this has stopped
+DWELL_S = 0.45  # a head that stays this long at the end of a large stroke was looking at something
+DWELL_PER_DEG_S = 0.04  # after a small stroke it may stay less long
+LEAVING_S = 0.2  # and it gets this much longer to come back, once it is on its way
+REBOUND = 0.25  # coming back by less than this share of a stroke is only the neck settling
+REBOUND_MOST_DEG = 4.0
 SMALL_DEG = 4.0  # strokes under this come from fidgeting as often as from nodding
 LONE_DEG = 7.0  # and so does a single there-and-back under this
+INSISTENT_DEG = 40.0  # three large strokes or several small ones add up to this
+REMEMBERED = 8
 PAST = 1.5  # a stroke this many times the last has swung through the place where that began
 UNRELATED = 4.0  # and one this many times a small one is no answer to it
 
@@ -24,7 +27,7 @@ class Strokes:
         self._recent: deque[tuple[float, float]] = deque()
         self._sign = 0  # of the stroke under way; 0 at rest
         self._origin = self._extreme = 0.0
-        self._before: list[float] = []  # the sizes of the one or two strokes that led to this one, the latest first
+        self._before: list[float] = []  # the sizes of the strokes that led to this one, the latest first
         self._moved_s = -inf
         self._moved = False
         self._travel_deg = 0.0
@@ -32,7 +35,7 @@ class Strokes:
     @property
     def size_deg(self) -> float:
         """How large the strokes under way are, from end to end."""
-        return max([self._stroke_deg, *self._before]) if self._sign else 0.0
+        return max([self._stroke_deg, *self._before[:2]]) if self._sign else 0.0
 
     @property
     def _stroke_deg(self) -> float:
@@ -43,7 +46,8 @@ class Strokes:
         recent = self._recent
         if recent:
             angle_deg += (recent[-1][1] - angle_deg) * exp((recent[-1][0] - time_s) / SMOOTH_S)
-        if time_s - self._moved_s > min(DWELL_S, DWELL_PER_DEG_S * self._stroke_deg):
+        leaving = bool(recent) and (recent[-1][1] - angle_deg) * self._sign >= BRISK_DPS * (time_s - recent[-1][0])
+        if time_s - self._moved_s > min(DWELL_S, DWELL_PER_DEG_S * self._stroke_deg) + leaving * LEAVING_S:
             self._sign = 0
         while recent and recent[0][0] < time_s - START_S - 1e-3:
             recent.popleft()
@@ -71,7 +75,7 @@ class Strokes:
             if self._before and self._before[0] < min(LONE_DEG, self._stroke_deg / UNRELATED):
                 self._before = []
         elif -advance >= max(least_deg, min(REBOUND * self._stroke_deg, REBOUND_MOST_DEG)):
-            self._begin(time_s, self._extreme, angle_deg, [self._stroke_deg, *self._before[:1]])
+            self._begin(time_s, self._extreme, angle_deg, [self._stroke_deg, *self._before[:REMEMBERED]])
 
     def _begin(self, time_s: float, origin: float, angle_deg: float, before: list[float]) -> None:
         self._sign = 1 if angle_deg > origin else -1
@@ -87,8 +91,8 @@ class Strokes:
         way, before = self._ways[self._sign < 0], self._before
         if not before:
             return f"{way}_start"
-        if len(before) > 1 and min(before) >= SMALL_DEG:
-            return f"{way}_again"
+        if len(before) > 1 and min(before[:2]) >= SMALL_DEG:
+            return f"{way}_again" if sum(before) + min(self._stroke_deg, before[0]) >= INSISTENT_DEG else f"{way}_more"
         if before[0] < LONE_DEG:
             return f"{way}_small"
         return f"{way}_past" if self._stroke_deg > PAST * before[0] else f"{way}_back"
