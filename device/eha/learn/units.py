@@ -1,4 +1,4 @@
-"""Learn `units.json`: for each action unit, one least-squares fit to a teacher, to labels, and to what must not move it."""
+"""Learn `units.json`: for each unit, one least-squares fit to a teacher, to labels, and to what must not move it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

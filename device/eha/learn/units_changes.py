@@ -1,4 +1,4 @@
-"""Ways to change a picture that leave its expression alone, so that the units can be taught and tested to ignore them."""
+"""Changes to a picture that leave its expression alone, which the units are taught and tested to ignore."""
 
 from collections.abc import Callable
 from functools import partial

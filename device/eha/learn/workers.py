@@ -29,6 +29,11 @@ def no_progress(stage: str) -> AbstractContextManager[Show]:
     return nullcontext(lambda share: None)
 
 
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def run_all(
     work: Callable[[Job, Show], Result], jobs: Sequence[Job], sizes: Sequence[float], show: Show, *, small: bool = False
 ) -> list[Result]:
@@ -38,8 +43,7 @@ def run_all(
     """
     total = sum(sizes) or 1
     weights = [size / total for size in sizes]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not small and (count := min(cores, len(jobs))) > 1:
+    if not small and (count := min(cores(), len(jobs))) > 1:
         return _run_in_workers(work, jobs, weights, show, count)
     results, done = [], 0.0
     for job, weight in zip(jobs, weights, strict=True):

@@ -1,0 +1,33 @@
+import multiprocessing
+import os
+
+import pytest
+
+from eha.errors import EhaError, InputError
+from eha.learn.workers import cores, run_all
+from jobs import work
+
+pytestmark = pytest.mark.skipif(cores() < 2, reason="one core needs no workers")
+
+
+def test_results_come_from_other_processes_in_order_and_progress_reaches_the_end():
+    results = run_all(work, "abc", [1, 5, 2], (shown := []).append)
+    assert [job for job, _ in results] == ["a", "b", "c"]
+    assert os.getpid() not in {process for _, process in results}
+    assert shown[-1] == 1
+
+
+@pytest.mark.parametrize(("job", "error", "words"), [("fail", InputError, "bad job"), ("die", EhaError, "memory")])
+def test_one_failure_stops_the_other_workers_mid_job(job, error, words):
+    with pytest.raises(error, match=words):
+        run_all(work, ["hang", job], [2, 1], lambda share: None)
+    assert not multiprocessing.active_children()
+
+
+def test_ctrl_c_stops_the_workers_mid_job():
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_all(work, ["hang"] * 9, [1] * 9, interrupt)
+    assert not multiprocessing.active_children()
