@@ -112,6 +112,8 @@ class Advisor:
             return Hold.CONFIDENCE
         if reading.time_s - episode.sure_since_s + _ROUNDING_S < rule.persistence_s:
             return Hold.PERSISTENCE
+        if self._pacing.resting(label, rule, reading.time_s):
+            return Hold.COOLDOWN
         intensity: Intensity = "strong" if reading.cues[lead] >= self._profile.strong_from else "mild"
         displays = (lead, *(cue for cue in seen if cue != lead))
         return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays)

@@ -35,6 +35,11 @@ class Pacing:
         self._trouble_s = -inf
         self._sounding_until_s = -inf
         self._spoken_s: dict[Label, float] = {}
+        self._advised_s: dict[Label, float] = {}
+
+    def resting(self, label: Label, rule: Rule, now_s: float) -> bool:
+        """Whether it is too soon to bring this label up again."""
+        return now_s - self._advised_s.get(label, -inf) < rule.rest_s
 
     def hold(self, rule: Rule, now_s: float, profile: Profile) -> Hold | None:
         """The rule, if any, that forbids such advice now."""
@@ -61,7 +66,7 @@ class Pacing:
     def record(self, advice: Advice, rule: Rule, profile: Profile) -> None:
         """Count advice that has been given."""
         self._recent.append(advice.time_s)
-        self._last_s = advice.time_s
+        self._last_s = self._advised_s[advice.kind, advice.label] = advice.time_s
         self._sounding_until_s = advice.time_s + sounds_for_s(advice.text, advice.output, profile.voice)
         if is_trouble(rule):
             self._trouble_s = advice.time_s

@@ -51,6 +51,7 @@ class Rule(Struct, frozen=True, kw_only=True):
     active: Switch = True
     confidence: Confidence = 0.85
     persistence_s: Moment = 2.0
+    rest_s: Seconds = 0.0  # from one piece of advice about it to the next
     valence: Valence = "neutral"
     function: Function = "feedback"
     tone: Tone = "long"
