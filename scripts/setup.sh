@@ -22,6 +22,10 @@ need aplay alsa-utils
 if [ "$purpose" = dev ]; then
     need ffmpeg ffmpeg
     need sox sox
+    need chromium chromium
+    need shellcheck shellcheck
+    need ssh-keygen openssh-client
+    need systemd-analyze systemd
 fi
 
 python=""

@@ -20,6 +20,22 @@ def held(image, seconds, fps=30):
     return [Frame(index / fps, image) for index in range(round(seconds * fps))]
 
 
+def nodding(image, points, seconds, size_deg, hz, fps=30):
+    """A portrait laid on its (468, 3) mesh, nodding about the neck by `size_deg` from top to bottom."""
+    y, x = np.mgrid[: image.shape[0], : image.shape[1]].astype(np.float32)
+    width_px = np.ptp(points[:, 0])
+    ahead = points[:, 2].max() + 0.15 * width_px - points[:, 2]  # of the pivot, which is just behind the ears
+    totals = np.zeros((2, *x.shape), np.float32)
+    np.add.at(totals, (slice(None), *points[:, 1::-1].round().astype(int).T), [ahead, np.ones(len(ahead))])
+    near, far = ([cv2.GaussianBlur(total, (0, 0), width_px * share) for total in totals] for share in (0.025, 0.15))
+    relief = (near[0] + far[0] / 50) / (near[1] + far[1] / 50 + 2e-5)
+    for index in range(round(seconds * fps)):
+        down = radians(size_deg / 2) * sin(2 * pi * hz * index / fps)
+        yield Frame(
+            index / fps, cv2.remap(image, x, y - relief * down, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+        )
+
+
 def fixed(pitch_deg=0.0, yaw_deg=0.0, roll_deg=0.0):
     """An aim that stays put."""
     return lambda time_s: (pitch_deg, yaw_deg, roll_deg)

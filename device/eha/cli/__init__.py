@@ -3,20 +3,22 @@
 import os
 import signal
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 from types import FrameType
 from typing import Annotated, NoReturn
 
 import typer
 
-from eha.cli import demo, evaluate, measure, profile, run, train
 from eha.cli.terminal import note
 from eha.errors import EhaError
 
 _TIDY_UP_S = 10
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (demo.demo, run.run, measure.measure, train.train, evaluate.evaluate, profile.profile):
-    app.command()(_command)
+for _module in iter_modules(__path__):  # a command is a function with its module's name
+    if callable(_command := getattr(import_module(f"{__name__}.{_module.name}"), _module.name, None)):
+        app.command()(_command)
 
 
 def _show_version(asked: bool) -> None:

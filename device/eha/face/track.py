@@ -1,4 +1,4 @@
-"""One face followed from frame to frame: by its pixels on every frame, and by the mesh when that would add something."""
+"""One face followed from frame to frame: by its pixels on every frame, and by the mesh when that adds something."""
 
 from math import cos, exp, hypot, log, sin
 

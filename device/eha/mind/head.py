@@ -28,10 +28,10 @@ class _Axis:
             self.ripple.add(time_s, angle_deg)
         name, travel_deg = self.strokes.take()
         size_deg = self.strokes.size_deg
-        if size_deg < 2 * SMALL_DEG and not name.endswith(("more", "again")):
-            if ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg)):
-                name, size_deg = "ripple" if ripple_deg >= SMALL_DEG else "ripple_small", ripple_deg
-                travel_deg = max(travel_deg, ripple_deg)
+        uncounted = size_deg < 2 * SMALL_DEG and not name.endswith(("more", "again"))
+        if uncounted and (ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg))):
+            name, size_deg = "ripple" if ripple_deg >= SMALL_DEG else "ripple_small", ripple_deg
+            travel_deg = max(travel_deg, ripple_deg)
         self.travel_deg = self.travel_deg * TRAVEL_KEPT + travel_deg
         return name, size_deg
 
