@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import msgspec
@@ -10,7 +11,7 @@ from hmmlearn.hmm import CategoricalHMM
 
 from eha.learn.clips import Clip
 from eha.learn.examples import labelled, labels_in, origin, steps_of
-from eha.learn.priors import row
+from eha.learn.priors import Table, row
 from eha.mind.steps import Step
 from eha.tables import DisplayModel, Models
 
@@ -38,7 +39,7 @@ def fit_displays(clips: Sequence[Clip], start: Models) -> Models:
     """`start`, with each display that the clips' spans name refitted."""
     steps = [steps_of(clip) for clip in clips]
     fitted = {name: _fit(name, start.displays[name], clips, steps) for name in labels_in(clips)}
-    return Models({**start.displays, **fitted}, start.states)
+    return replace(start, displays={**start.displays, **fitted})
 
 
 def _fit(name: str, start: DisplayModel, clips: Sequence[Clip], steps: Sequence[list[Step]]) -> DisplayModel:
@@ -52,7 +53,7 @@ def _fit(name: str, start: DisplayModel, clips: Sequence[Clip], steps: Sequence[
     weight = PRIOR_STEPS * max(2.0, len(symbols) / (PERSON_STEPS * len({clip.person for clip in used})))
     in_span = np.where(start.grades, IN_SPAN_SHOWN, IN_SPAN_NOT_SHOWN)[:, None]
 
-    def with_labels(emission: np.ndarray) -> np.ndarray:
+    def with_labels(emission: Table) -> Table:
         return np.hstack([emission * (1 - in_span), emission * in_span])
 
     hmm = to_hmmlearn(start)

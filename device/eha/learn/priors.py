@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from eha.tables import ACTIONS, SIZES, DisplayModel, Grade, Models, Row, Sign, StateModel
+
+Table = NDArray[np.float64]
 
 UNLIKELY = 0.002  # the weight of an action that a phase does not list
 

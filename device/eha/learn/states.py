@@ -1,6 +1,7 @@
 """Fits the state DBNs with pgmpy, and chooses the displays that each one uses."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import prod
 
 import numpy as np
@@ -11,7 +12,7 @@ from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
 from eha.learn.clips import Clip
 from eha.learn.examples import labelled, labels_in, origin, steps_of
-from eha.learn.priors import UNTAUGHT_STATE, UNTELLING, row
+from eha.learn.priors import UNTAUGHT_STATE, UNTELLING, Table, row
 from eha.mind.cues import find_cues
 from eha.mind.displays import Displays
 from eha.records import DISPLAYS
@@ -47,7 +48,7 @@ def fit_states(clips: Sequence[Clip], start: Models) -> Models:
         return start
     steps = pd.concat([_observe(clip, start, names) for clip in clips], ignore_index=True)
     fitted = {name: _fit(name, start.states.get(name, UNTAUGHT_STATE), clips, steps) for name in names}
-    return Models(start.displays, {**start.states, **fitted})
+    return replace(start, states={**start.states, **fitted})
 
 
 def _observe(clip: Clip, models: Models, names: Sequence[str]) -> pd.DataFrame:
@@ -78,7 +79,7 @@ def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFram
     return StateModel(learnt_from=origin(clips, name, start.learnt_from), stay=stay, signs=_select(signs, start))
 
 
-def _count(parent: str, priors: Mapping[str, np.ndarray], steps: pd.DataFrame) -> dict[str, np.ndarray]:
+def _count(parent: str, priors: Mapping[str, Table], steps: pd.DataFrame) -> dict[str, Table]:
     """P(child | parent) for each child, by counting on top of its prior table."""
     estimator = DiscreteBayesianEstimator(
         state_names={parent: [0, 1]} | {child: list(range(len(table))) for child, table in priors.items()},
@@ -100,6 +101,6 @@ def _select(signs: Mapping[str, Sign], start: StateModel) -> dict[str, Sign]:
     return {name: signs[name] for name in chosen}
 
 
-def _table(sign: Sign) -> np.ndarray:
+def _table(sign: Sign) -> Table:
     """(grades, 2): a column without the state and one with it."""
     return np.array([sign.without, sign.within]).T
