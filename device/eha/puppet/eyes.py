@@ -15,8 +15,8 @@ SOCKET = -9.0  # the eyes lie behind the brow and cheek
 
 def eyes(u: Pulls) -> list[Mark]:
     shut, wide, tight, cheek, down = u["AU45"], u["wide"], u["tight"], u["squint"], u["lid_down"]
-    floor = 4.2 - 2.8 * tight - 2.6 * cheek + 1.0 * wide + 1.2 * down - 1.2 * shut
-    roof = -4.8 - 4.4 * wide + 1.6 * tight + 0.6 * cheek + 4.0 * down + 7.8 * shut
+    floor = 4.6 - 2.9 * tight - 3.3 * cheek + 1.0 * wide + 1.2 * down - 1.6 * shut
+    roof = -5.4 - 3.9 * wide + 1.8 * tight + 0.3 * cheek + 6.0 * down + 8.4 * shut
     lifted, knit, wrinkle = u["AU02"], u["AU04"], u["AU09"]
     inner, outer = (17.5, 1.0), (45.0, 0.0)
     upper = curve(inner, (22.5, 0.72 * roof + 0.3), (30.5, roof), (39, 0.78 * roof), outer)
@@ -59,12 +59,12 @@ def _iris(layer: str, centre: float, u: Pulls) -> list[Mark]:
 
 
 def brows(u: Pulls) -> list[Mark]:
-    inner, outer, knit, nose = u["AU01"], u["AU02"], u["AU04"], u["AU09"]
+    inner, outer, knit, nose, slant = u["AU01"], u["AU02"], u["AU04"], u["AU09"], u["slant"]
     line = curve(
-        (12 - 4.0 * knit, -16.5 - 9 * inner - 1.0 * outer + 5.5 * knit + 3.0 * nose),
-        (23 - 3.0 * knit, -19.3 - 6 * inner - 3.5 * outer + 5.0 * knit + 2.5 * nose),
-        (39 - 1.5 * knit, -20.2 - 1.5 * inner - 7.0 * outer + 3.0 * knit + 0.8 * nose),
-        (54 - 0.8 * knit, -14.5 + 0.5 * inner - 7.0 * outer + 1.0 * knit),
+        (12 - 4.0 * knit, -17.2 - 9 * inner - 1.0 * outer + 6.2 * knit + 3.0 * nose - 7.0 * slant),
+        (23 - 3.0 * knit, -19.9 - 6 * inner - 3.5 * outer + 5.6 * knit + 2.5 * nose - 2.5 * slant),
+        (39 - 1.5 * knit, -20.2 - 1.5 * inner - 7.0 * outer + 3.0 * knit + 0.8 * nose + 0.3 * slant),
+        (54 - 0.8 * knit, -14.5 + 0.5 * inner - 7.0 * outer + 1.0 * knit + 0.5 * slant),
     )
     furrow = curve((5.2, -27), (3.8, -19), (4.6, -10))
     side = [

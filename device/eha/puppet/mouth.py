@@ -48,9 +48,9 @@ def lips(u: Pulls) -> Lips:
     )
     corner = (
         LIP_LINE
-        + 0.2
-        - 8.5 * smile
-        + 8 * sad
+        - 0.4
+        - 8.0 * smile
+        + 8.5 * sad
         + 2.5 * stretch
         + 2.0 * pucker
         - 1.0 * chin

@@ -18,7 +18,7 @@ from eha.puppet.skull import Array
 from eha.records import FULL_INTENSITY, UNITS, Face
 
 # Beyond the units: where the eyes point within the head, and what two muscles do together that neither does alone.
-CONTROLS = (*UNITS, "eye_x", "eye_y", "wide", "tight", "squint", "lid_down", "grin")
+CONTROLS = (*UNITS, "eye_x", "eye_y", "wide", "tight", "squint", "lid_down", "grin", "slant")
 POSED = 3.0  # the intensity that the tracker gives a clear, posed action
 SHUT = 4.0  # and closed eyes
 _BEYOND_POSED = 0.15  # the pull that each further step of intensity adds
@@ -47,7 +47,9 @@ def _pull(unit: str, intensity: float) -> float:
 
 def unit_pulls(units: Mapping[str, float]) -> dict[str, float]:
     u = {name: _pull(name, units.get(name, 0.0)) for name in UNITS}
-    return u | {"grin": min(u["AU12"], 1.0) * min(u["AU25"], 1.0)}
+    grin = min(u["AU12"], 1.0) * min(u["AU25"], 1.0)
+    slant = min(max(u["AU01"] - u["AU02"], 0.0), 1.0) * min(u["AU04"], 1.0)  # the brows of grief: up in the middle
+    return u | {"grin": grin, "slant": slant}
 
 
 def _eye(head_deg: float, gaze_deg: float) -> float:
