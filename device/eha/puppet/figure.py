@@ -12,16 +12,21 @@ from eha.puppet.rig import rig, seen
 from eha.puppet.skull import FACE_WIDTH_MM, Array, silhouette
 from eha.records import Face
 
-_PIVOT = np.array((0.0, 45.0, -35.0))  # the top of the spine
-_CENTRE = np.array((0.0, 12.0))  # half-way from the hair to the chin
-_BLUR_MM = 2.6
+PIVOT = np.array((0.0, 45.0, -35.0))  # the top of the spine
+CENTRE = np.array((0.0, 12.0))  # half-way from the hair to the chin
+BLUR_MM = 2.6
 _FAINTEST = 0.02
-_SHUT_MM2 = 8.0  # a smaller opening is left out, or teeth would glint through closed lips
+SHUT_MM2 = 8.0  # a smaller opening is left out, or teeth would glint through closed lips
 
 _SHOULDER = curve((44, 126), (82, 143), (140, 166), (170, 215), (180, 330))
 _SHIRT = np.vstack([_SHOULDER[::-1] * (-1, 1), _SHOULDER])
 _COLLAR = curve((-41, 119), (-55, 131), (-42, 162), (0, 178), (42, 162), (55, 131), (41, 119))
 _THROAT = np.vstack([[(-42, 40)], curve((-41, 124), (-33, 152), (0, 167), (33, 152), (41, 124)), [(42, 40)]])
+BODY = {"shirt": _SHIRT, "collar": _COLLAR, "side": _THROAT}  # by colour, from back to front
+
+# A portrait is a square that the head nearly fills, with room for it to turn and tilt.
+PORTRAIT_PX = 280
+PORTRAIT_CENTRE = (140.0, 128.0)
 
 
 class Shape(NamedTuple):
@@ -35,7 +40,7 @@ class Shape(NamedTuple):
     blur: float = 0.0  # the standard deviation, in pixels
 
 
-def _rotation(face: Face) -> Array:
+def rotation_of(face: Face) -> Array:
     """OpenFace's order of angles, with z towards the camera."""
     (sp, cp), (sy, cy), (sr, cr) = (
         (sin(angle), cos(angle)) for angle in (radians(seen(a)) for a in (face.pitch_deg, face.yaw_deg, face.roll_deg))
@@ -67,10 +72,10 @@ def shapes(
     if not face.found:
         return []
     look = look or Look()
-    colours, scale, rotation = palette(look.skin), width_px / FACE_WIDTH_MM, _rotation(face)
-    origin = np.asarray(centre) - _CENTRE * scale
+    colours, scale, rotation = palette(look.skin), width_px / FACE_WIDTH_MM, rotation_of(face)
+    origin = np.asarray(centre) - CENTRE * scale
     solid, opacities = rig().posed(face)
-    flat = solid @ rotation[:2].T + (_PIVOT - rotation @ _PIVOT)[:2]
+    flat = solid @ rotation[:2].T + (PIVOT - rotation @ PIVOT)[:2]
     pixels = flat * scale + origin
 
     layers: defaultdict[str, list[Shape]] = defaultdict(list)
@@ -82,23 +87,21 @@ def shapes(
     def opening(layer: str) -> Shape:
         return layers[layer][0]._replace(inside=tuple(layers[layer][1:]))
 
-    def body(points: Array, colour: str) -> Shape:
-        return Shape(points * scale + origin, colours[colour])
-
+    shirt, collar, throat = (Shape(points * scale + origin, colours[colour]) for colour, points in BODY.items())
     near, far = ("+", "-") if rotation[2, 0] > 0 else ("-", "+")
     outline = layers["skull"][0].points
     middle = outline.mean(axis=0)
     lit = Shape(middle + (outline - middle) * (0.86, 0.94) + rotation[:2, 2] * 6 * scale, colours["skin"])
     right = rotation[:2, 0] / np.hypot(*rotation[:2, 0])
     fringe = Shape(_fringe(layers["hairline"][0].points, right, 250 * scale), colours["hair"])
-    openings = [opening(layer) for layer in ("eye+", "eye-", "mouth") if _area(layers[layer][0]) > _SHUT_MM2 * scale**2]
+    openings = [opening(layer) for layer in ("eye+", "eye-", "mouth") if _area(layers[layer][0]) > SHUT_MM2 * scale**2]
     features = (*layers["skin"], *layers["lips"], *openings, *layers["lashes"], fringe, *layers["strands"])
-    head = Shape(outline, colours["side"], 1.0, features, (lit, *layers["shading"]), _BLUR_MM * scale)
+    head = Shape(outline, colours["side"], 1.0, features, (lit, *layers["shading"]), BLUR_MM * scale)
     shadow = Shape(outline + np.array((0, 10 * scale)), colours["shade"], 0.6)
-    neck = body(_THROAT, "side")._replace(shading=(shadow,), blur=_BLUR_MM * scale)
+    neck = throat._replace(shading=(shadow,), blur=BLUR_MM * scale)
     worn = {name: layers[name] if look.glasses else [] for name in ("glasses", "arm+", "arm-")}
     return [
-        *(body(_SHIRT, "shirt"), body(_COLLAR, "collar"), neck),
+        *(shirt, collar, neck),
         *(*layers["behind"], *layers["hair"], *worn["arm" + far], *layers["ear" + far], head),
         *(*layers["ear" + near], *worn["arm" + near], *worn["glasses"]),
     ]

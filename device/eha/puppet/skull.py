@@ -61,12 +61,12 @@ def cloud(lowest: float) -> Array:
 
 _TURN = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 _OUTWARDS = np.column_stack([np.cos(_TURN), np.sin(_TURN)]).astype(np.float32)
-_ROUNDING_MM = 1.2
+ROUNDING_MM = 1.2
 
 
 def silhouette(points: Array) -> Array:
     """A smooth outline of (n, 2) points: in each direction, a soft maximum of those that reach furthest."""
-    reach = _OUTWARDS @ points.T.astype(np.float32) / _ROUNDING_MM
+    reach = _OUTWARDS @ points.T.astype(np.float32) / ROUNDING_MM
     weight = np.exp(np.maximum(reach - reach.max(axis=1, keepdims=True), -30))
     outline: Array = weight @ points / weight.sum(axis=1, keepdims=True)
     return outline

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from itertools import count
 
-from eha.puppet.figure import Shape
+from eha.puppet.figure import PORTRAIT_CENTRE, PORTRAIT_PX, Shape, shapes
+from eha.puppet.looks import Look
+from eha.puppet.skull import FACE_WIDTH_MM
+from eha.records import Face
 
 
-def svg(shapes: Iterable[Shape], size: tuple[int, int] = (640, 480), name: str = "head") -> str:
+def svg(drawing: Iterable[Shape], size: tuple[int, int] = (640, 480), name: str = "head") -> str:
     """One picture, with no background. Pictures that share a page each need a `name` of their own."""
     numbers = count()
 
@@ -25,4 +28,9 @@ def svg(shapes: Iterable[Shape], size: tuple[int, int] = (640, 480), name: str =
     def group(members: Iterable[Shape]) -> str:
         return "".join(map(element, members))
 
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size[0]} {size[1]}">{group(shapes)}</svg>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size[0]} {size[1]}">{group(drawing)}</svg>'
+
+
+def portrait(face: Face, look: Look | None = None) -> str:
+    """A square picture of the head, a pixel to the millimetre."""
+    return svg(shapes(face, look, PORTRAIT_CENTRE, FACE_WIDTH_MM), (PORTRAIT_PX, PORTRAIT_PX))
