@@ -4,9 +4,6 @@ The action units follow published prototypes (EMFACS; Cordaro et al. 2018; Keltn
 The rest, and all timing, are our own drawing. Real people show each emotion in many other ways.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 from eha.puppet.scene import Scene
 from eha.records import Face
 
@@ -14,13 +11,11 @@ REST_S = 0.5  # a learner sees the face change, not only where it ends
 ACTED_S = 3.0
 
 
-@dataclass(frozen=True, slots=True)
 class Act:
-    """The units and angles that are held, how quickly they arrive, and what moves meanwhile."""
+    """How quickly the expression arrives, what moves meanwhile, and the units and angles that are held."""
 
-    held: Mapping[str, float]
-    onset_s: float = 0.4
-    movement: Scene = field(default_factory=Scene)
+    def __init__(self, onset_s: float, movement: Scene | None = None, /, **held: float) -> None:
+        self.onset_s, self.movement, self.held = onset_s, movement or Scene(), held
 
     def scene(self) -> Scene:
         return Scene(blinks=False).still(REST_S).hold(ACTED_S, self.onset_s, **self.held).during(self.movement)
@@ -40,54 +35,72 @@ def _blink(at_s: float, seconds: float = 0.12) -> Scene:
 
 ACTS = {
     "afraid": Act(
-        dict(AU01=4, AU02=2, AU04=2, AU05=4.5, AU20=3, AU25=3, AU26=1, pitch_deg=-3),
-        0.25,
-        _after(0.4).shake(2.2, 1.5, 5),
+        0.25, _after(0.4).shake(2.2, 1.5, 5), AU01=4, AU02=2, AU04=2, AU05=4.5, AU20=3, AU25=3, AU26=1, pitch_deg=-3
     ),
-    "angry": Act(dict(AU04=4.5, AU05=2, AU07=2.5, AU09=0.6, AU17=1, AU23=3, pitch_deg=5), 0.35),
+    "angry": Act(0.35, AU04=4.5, AU05=2, AU07=2.5, AU09=0.6, AU17=1, AU23=3, pitch_deg=5),
     "ashamed": Act(
-        dict(AU01=2.6, AU04=2, AU15=1.8, AU17=1.5, AU45=1, pitch_deg=19, yaw_deg=9, gaze_x_deg=-16, gaze_y_deg=32),
-        0.7,
+        0.7, AU01=2.6, AU04=2, AU15=1.8, AU17=1.5, AU45=1, pitch_deg=19, yaw_deg=9, gaze_x_deg=-16, gaze_y_deg=32
     ),
-    "bored": Act(dict(AU45=1.7, AU15=0.7, roll_deg=14, pitch_deg=-2, gaze_x_deg=20), 0.8, _blink(1.6, 0.35)),
+    "bored": Act(0.8, _blink(1.6, 0.35), AU45=1.7, AU15=0.7, roll_deg=14, pitch_deg=-2, gaze_x_deg=20),
     "disappointed": Act(
-        dict(AU01=2, AU04=1.2, AU15=2, AU17=2, AU23=2, AU45=0.7, pitch_deg=7, gaze_y_deg=16),
         0.6,
         _after(0.6).shake(2.2, 14, 0.9),
+        AU01=2,
+        AU04=1.2,
+        AU15=2,
+        AU17=2,
+        AU23=2,
+        AU45=0.7,
+        pitch_deg=7,
+        gaze_y_deg=16,
     ),
-    "disgusted": Act(dict(AU04=2, AU06=1, AU07=1.5, AU09=4, AU10=3, AU15=2, AU17=1, AU25=1, yaw_deg=6, pitch_deg=-3)),
-    "excited": Act(
-        dict(AU01=3, AU02=3.5, AU05=3, AU06=1.5, AU12=4.5, AU25=3, AU26=2), 0.25, _after(0.3).nod(2.4, 7, 2.5)
-    ),
+    "disgusted": Act(0.4, AU04=2, AU06=1, AU07=1.5, AU09=4, AU10=3, AU15=2, AU17=1, AU25=1, yaw_deg=6, pitch_deg=-3),
+    "excited": Act(0.25, _after(0.3).nod(2.4, 7, 2.5), AU01=3, AU02=3.5, AU05=3, AU06=1.5, AU12=4.5, AU25=3, AU26=2),
     "frustrated": Act(
-        dict(AU04=3.5, AU07=3, AU10=1.5, AU20=3.5, AU25=3, pitch_deg=-7, gaze_y_deg=-18),
-        0.35,
-        _after(0.7).shake(1.6, 9, 2.5),
+        0.35, _after(0.7).shake(1.6, 9, 2.5), AU04=3.5, AU07=3, AU10=1.5, AU20=3.5, AU25=3, pitch_deg=-7, gaze_y_deg=-18
     ),
-    "happy": Act(dict(AU06=2.5, AU12=4, AU25=2.5), 0.5, _blink(1.9)),
+    "happy": Act(0.5, _blink(1.9), AU06=2.5, AU12=4, AU25=2.5),
     "hurt": Act(
-        dict(AU01=3, AU04=3.5, AU06=2, AU07=2.5, AU15=2, AU17=2.5, AU20=1.5, yaw_deg=-17, pitch_deg=4), 0.3, _blink(0.1)
+        0.3, _blink(0.1), AU01=3, AU04=3.5, AU06=2, AU07=2.5, AU15=2, AU17=2.5, AU20=1.5, yaw_deg=-17, pitch_deg=4
     ),
     "interested": Act(
-        dict(AU01=2.2, AU02=2.5, AU05=1.2, AU12=1.3, roll_deg=-9, pitch_deg=3), 0.5, _after(1).nod(1.8, 6, 1.1)
+        0.5, _after(1).nod(1.8, 6, 1.1), AU01=2.2, AU02=2.5, AU05=1.2, AU12=1.3, roll_deg=-9, pitch_deg=3
     ),
     "joking": Act(
-        dict(AU01=1.2, AU02=1.5, AU06=3.5, AU07=2, AU12=4.5, AU25=3, AU26=2, pitch_deg=-11, roll_deg=11),
         0.4,
         _after(0.5).nod(2.2, 4, 3.5),
+        AU01=1.2,
+        AU02=1.5,
+        AU06=3.5,
+        AU07=2,
+        AU12=4.5,
+        AU25=3,
+        AU26=2,
+        pitch_deg=-11,
+        roll_deg=11,
     ),
-    "neutral": Act({}, movement=_blink(1.2)),
-    "proud": Act(dict(AU02=0.8, AU06=1.2, AU07=0.6, AU12=3.6, AU17=0.7, pitch_deg=-13), 0.7, _blink(1.7, 0.2)),
-    "sad": Act(dict(AU01=4, AU04=2.5, AU15=3.5, AU17=2, AU45=0.6, pitch_deg=4, gaze_y_deg=7), 0.8, _blink(1.8, 0.25)),
+    "neutral": Act(0.4, _blink(1.2)),
+    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.8, AU06=1.2, AU07=0.6, AU12=3.6, AU17=0.7, pitch_deg=-13),
+    "sad": Act(0.8, _blink(1.8, 0.25), AU01=4, AU04=2.5, AU15=3.5, AU17=2, AU45=0.6, pitch_deg=4, gaze_y_deg=7),
     "sneaky": Act(
-        dict(AU04=1.8, AU07=2.2, AU12=2.4, pitch_deg=7, yaw_deg=9, gaze_x_deg=20, gaze_y_deg=4),
         0.5,
         _after(1.3).look_away(0.5, x_deg=-52),
+        AU04=1.8,
+        AU07=2.2,
+        AU12=2.4,
+        pitch_deg=7,
+        yaw_deg=9,
+        gaze_x_deg=20,
+        gaze_y_deg=4,
     ),
-    "surprised": Act(dict(AU01=4, AU02=4.5, AU05=3.5, AU25=3, AU26=3, pitch_deg=-3), 0.2),
+    "surprised": Act(0.2, AU01=4, AU02=4.5, AU05=3.5, AU25=3, AU26=3, pitch_deg=-3),
     "worried": Act(
-        dict(AU01=3.2, AU04=3, AU05=1.2, AU20=1.6, AU23=2),
         0.5,
         _after(0.7).look_away(0.6, x_deg=-18).look_away(0.6, x_deg=18).still(0.3).look_away(0.5, x_deg=-18),
+        AU01=3.2,
+        AU04=3,
+        AU05=1.2,
+        AU20=1.6,
+        AU23=2,
     ),
 }
