@@ -7,11 +7,10 @@ from pathlib import Path
 from eha.errors import InputError
 from eha.profile.library import SELECTION_FILE, load_profile, locate, selected_profile
 from eha.profile.schema import Profile
+from eha.store.files import Stamp, stamp
 from eha.store.paths import data_dir
 
 LOOK_EVERY_S = 0.5  # a change must be followed within a second
-
-_Stamp = tuple[int, int, int] | None
 
 
 class ProfileFollower:
@@ -23,7 +22,7 @@ class ProfileFollower:
     def __init__(self, name_or_file: str | Path | None, report: Callable[[str], None]) -> None:
         self._report = report
         self._looked_s = -inf
-        self._selection = _stamp(data_dir() / SELECTION_FILE)
+        self._selection = stamp(data_dir() / SELECTION_FILE)
         self._wanted = selected_profile() if name_or_file is None else name_or_file
         self._file = self._stamp_wanted()  # before reading it, so that no edit can fall between the two
         self.profile = load_profile(name_or_file)
@@ -44,7 +43,7 @@ class ProfileFollower:
         return profile
 
     def _reload(self) -> Profile:
-        selection = _stamp(data_dir() / SELECTION_FILE)
+        selection = stamp(data_dir() / SELECTION_FILE)
         reselected, self._selection = selection != self._selection, selection
         if reselected:
             self._wanted = selected_profile()
@@ -52,16 +51,8 @@ class ProfileFollower:
         edited, self._file = file != self._file, file
         return load_profile(self._wanted) if reselected or edited else self.profile
 
-    def _stamp_wanted(self) -> _Stamp:
+    def _stamp_wanted(self) -> Stamp:
         try:
-            return _stamp(locate(self._wanted))
+            return stamp(locate(self._wanted))
         except InputError:
             return None
-
-
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_ctime_ns, status.st_size

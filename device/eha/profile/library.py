@@ -9,17 +9,20 @@ from eha.errors import InputError
 from eha.profile.checks import show, suggest
 from eha.profile.reading import ROOT_PROFILE, profiles_in, read_profile
 from eha.profile.schema import Profile
-from eha.store.files import read_json, write_json
-from eha.store.paths import data_dir, data_path, shipped
+from eha.store.files import locked, read_json, write_json
+from eha.store.paths import data_dir, shipped
 
 DEFAULT_PROFILE = ROOT_PROFILE
 SELECTION_FILE = "selected-profile.json"
 _SELECTION_VERSION = 1
 
 
-class _Selection(msgspec.Struct):
+class Selection(msgspec.Struct):
+    """The profile that somebody chose, and when."""
+
     version: int
     profile: str  # a name, or the absolute path of a file
+    unix_s: float | None = None  # None if the clock could not be trusted
 
 
 def list_profiles() -> dict[str, Path]:
@@ -48,22 +51,27 @@ def load_profile(name_or_file: str | Path | None = None) -> Profile:
         raise InputError(f"{error} (it is the selected profile; `eha profile NAME` selects another)") from None
 
 
-def selected_profile() -> str:
-    """The name or path that was last selected."""
+def selection() -> Selection:
+    """The last selection."""
     path = data_dir() / SELECTION_FILE
     if not os.path.lexists(path):
-        return DEFAULT_PROFILE
-    return read_json(path, _Selection, _SELECTION_VERSION, "select a profile again with `eha profile NAME`").profile
+        return Selection(_SELECTION_VERSION, DEFAULT_PROFILE)
+    return read_json(path, Selection, _SELECTION_VERSION, "select a profile again with `eha profile NAME`")
+
+
+def selected_profile() -> str:
+    """The name or path that was last selected."""
+    return selection().profile
 
 
 def select_profile(name_or_file: str | Path) -> Profile:
     """Make a profile the selected one, if it loads."""
-    profile = load_profile(name_or_file)
-    try:
-        path = data_path(SELECTION_FILE)
-    except OSError as error:
-        raise InputError(f"cannot make {data_dir()}: {error.strerror}; set EHA_DATA_DIR to another folder") from error
-    write_json(path, _Selection(_SELECTION_VERSION, _name(name_or_file) or str(profile.path)))
+    from eha.store import clock  # a file run has no use for time zones
+
+    profile, now = load_profile(name_or_file), clock.now()
+    name = _name(name_or_file) or str(profile.path)
+    with locked(SELECTION_FILE) as path:
+        write_json(path, Selection(_SELECTION_VERSION, name, now.time.timestamp() if now.trusted else None))
     return profile
 
 

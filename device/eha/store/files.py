@@ -1,14 +1,19 @@
 """Versioned JSON files, and writes that a power cut cannot leave half done."""
 
+import fcntl
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from eha.errors import EhaError, InputError
+from eha.store.paths import data_dir, data_path
 
+Stamp = tuple[int, int, int] | None
 T = TypeVar("T")
 
 
@@ -30,6 +35,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        sync_folder(path.parent)
     except OSError as error:
         raise EhaError(f"cannot write {path}: {error.strerror}; free some space or check its folder") from error
     finally:
@@ -41,6 +47,12 @@ def check_version(path: Path, found: int, known: int) -> None:
     """Refuse a file whose format is later than the one that this release knows."""
     if found > known:
         raise NewerFormatError(f"{path} has format {found}, and this release reads up to {known}; update eha")
+
+
+def refuse_newer(path: Path, known: int) -> None:
+    """Before replacing a JSON file: one that is absent or damaged may go, but not one from a later release."""
+    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+        check_version(path, msgspec.json.decode(path.read_bytes(), type=_Versioned).version, known)
 
 
 def read_json(path: Path, shape: type[T], version: int, fix: str) -> T:
@@ -58,3 +70,37 @@ def read_json(path: Path, shape: type[T], version: int, fix: str) -> T:
 def write_json(path: Path, value: object) -> None:
     """Store a struct, atomically."""
     write_atomically(path, msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a folder's new names survive a power cut."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def locked(name: str) -> Iterator[Path]:
+    """The path of a file in the data folder, for one writer at a time."""
+    with ExitStack() as stack:
+        try:
+            path = data_path(name)
+            folder = os.open(path.parent, os.O_RDONLY)  # the file itself is replaced, so it cannot hold the lock
+        except OSError as error:
+            raise InputError(
+                f"cannot use {data_dir()}: {error.strerror}; set EHA_DATA_DIR to another folder"
+            ) from error
+        stack.callback(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield path
+
+
+def stamp(path: Path) -> Stamp:
+    """Something that differs whenever the file has been changed, replaced, made or removed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns, status.st_size

@@ -22,6 +22,11 @@ def cache_dir() -> Path:
     return Path(os.environ.get("EHA_CACHE_DIR") or platformdirs.user_cache_dir("eha"))
 
 
+def socket_path() -> Path:
+    """Where a live `eha run` answers the pages."""
+    return Path(os.environ.get("EHA_SOCKET") or data_dir() / "run.sock")
+
+
 def data_path(*parts: str) -> Path:
     """A place to write in the data folder, which is made private to its user if it is new."""
     root = data_dir()
