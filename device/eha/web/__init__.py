@@ -1,0 +1,1 @@
+"""The pages for the child and the carer. Nothing here imports OpenCV."""
