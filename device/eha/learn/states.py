@@ -23,6 +23,7 @@ PRIOR_STEPS = 60  # each table starts as if the state, and its absence, had been
 CLIP_STEPS = 30  # neighbouring steps repeat each other, so a long clip counts for no more than this an example
 LEAST_POWER = 0.1  # a new display must be shown this much more, or less, often with the state than without
 MOST_SIGNS = 7
+WRONG_LABELS = 0.15  # up to this share of a state's examples may be of something else
 
 
 def to_pgmpy(model: StateModel, prior: float) -> DynamicBayesianNetwork:
@@ -46,7 +47,7 @@ def fit_states(clips: Sequence[Clip], start: Models) -> Models:
     names = labels_in(clips)
     if not names:
         return start
-    steps = pd.concat([_observe(clip, start, names) for clip in clips], ignore_index=True)
+    steps = pd.concat([_observe(clip, start, names).assign(clip=n) for n, clip in enumerate(clips)], ignore_index=True)
     fitted = {name: _fit(name, start.states.get(name, UNTAUGHT_STATE), clips, steps) for name in names}
     return replace(start, states={**start.states, **fitted})
 
@@ -71,12 +72,21 @@ def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFram
     steps = steps.rename(columns={f"{STATE} {name}": STATE, f"{BEFORE} {name}": BEFORE})
     if not steps[STATE].any():
         return start
-    tables = _count(STATE, {display: _table(start.signs.get(display, UNTELLING)) for display in DISPLAYS}, steps)
+    priors = {display: start.signs.get(display, UNTELLING) for display in DISPLAYS}
+    tables = _count(STATE, {display: _table(sign) for display, sign in priors.items()}, steps)
     signs = {display: Sign(row(table[:, 0]), row(table[:, 1])) for display, table in tables.items()}
+    signs |= {display: priors[display] for display in _anecdotes(steps) if priors[display].power <= 0}
     stay = start.stay
     if len(ending := steps[steps[f"ends {name}"]]):
         stay = row(_count(BEFORE, {STATE: np.array([[0.5, 1 - stay], [0.5, stay]])}, ending)[STATE][:, 1])[1]
     return StateModel(learnt_from=origin(clips, name, start.learnt_from), stay=stay, signs=_select(signs, start))
+
+
+def _anecdotes(steps: pd.DataFrame) -> list[str]:
+    """The displays that so few examples of the state show that a wrong label would explain them."""
+    example = ((steps[STATE] != steps[STATE].shift()) | (steps["clip"] != steps["clip"].shift())).cumsum()
+    shown = steps[steps[STATE] == 1].groupby(example)[list(DISPLAYS)].any()
+    return [name for name in DISPLAYS if 0 < shown[name].sum() <= max(1, WRONG_LABELS * len(shown))]
 
 
 def _count(parent: str, priors: Mapping[str, Table], steps: pd.DataFrame) -> dict[str, Table]:

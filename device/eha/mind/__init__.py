@@ -49,6 +49,6 @@ class Mind:
             speaking=step.speaking,
             displays={name: display.probability for name, display in displays.items()},
             states={name: dbn.step(grades) for name, dbn in self._states.items()},
-            cues={name: cue.size for name, cue in cues.items()},
+            cues={name: cue.size for name, cue in cues.items() if not cue.habitual},
             evidence={name: dbn.evidence(grades) for name, dbn in self._states.items()},
         )

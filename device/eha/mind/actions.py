@@ -13,22 +13,29 @@ from eha.tables import SIZES
 
 STRONG_STROKE_DEG = 16.0
 
-# Where a held action is faint, slight and clear.
+# How far from rest a held action is faint, slight and clear. A clear, posed action unit is about 3.
+Edges = tuple[float, float, float]
 ROLL_DEG = (7.0, 10.0, 16.0)
 HEADING_DEG = (14.0, 20.0, 30.0)
 GAZE_DEG = (12.0, 16.0, 24.0)
 UNIT = (0.7, 1.1, 2.2)
 TEETH = (0.03, 0.06, 0.15)
 
+MOVES = {
+    "lips": {"pull": "AU12", "stretch": "AU20", "pucker": "AU18"},
+    "mouth": {"part": "AU25", "drop": "AU26", "stretch": "AU27"},
+    "brows": {"raise": "AU02", "lower": "AU04"},
+}
+RIVALS = {"AU02": ("AU04",), "AU04": ("AU02",), "AU12": ("AU18",), "AU18": ("AU12",), "AU20": ("AU18",)}
+EDGES = {"roll": ROLL_DEG, "heading": HEADING_DEG, "gaze": GAZE_DEG, "teeth": TEETH} | dict.fromkeys(MOVES, UNIT)
+
 RESTING = {
-    "roll": Range(-8, 8, ROLL_DEG[0]),
-    "yaw": Range(-25, 25, HEADING_DEG[0]),
-    "gaze_x": Range(-10, 10, GAZE_DEG[0]),
-    "gaze_y": Range(-12, 12, GAZE_DEG[0]),
-    **{
-        unit: Range(-1.0, 1.0, UNIT[0])
-        for unit in ("AU01", "AU02", "AU04", "AU12", "AU18", "AU20", "AU25", "AU26", "AU27")
-    },
+    "roll": Range(-8, 8, ROLL_DEG[0], either_way=True),
+    "yaw": Range(-25, 25, HEADING_DEG[0], either_way=True),
+    "gaze_x": Range(-10, 10, GAZE_DEG[0], either_way=True),
+    "gaze_y": Range(-12, 12, GAZE_DEG[0], either_way=True),
+    "teeth": Range(-0.05, 0.05, TEETH[0]),
+    **{unit: Range(-0.8, 1.0, UNIT[0]) for moves in MOVES.values() for unit in moves.values()},
 }
 
 
@@ -38,6 +45,7 @@ class Action:
 
     name: str
     size: float
+    habitual: bool = False  # this partner has hardly been seen any other way, so it may only be how they look
 
 
 class Actions:
@@ -58,43 +66,58 @@ class Actions:
         self.may_speak = self._lips.unsure(time_s)
         swings = self._head.step(faces, self.speaking)
         actions = {channel: Action(name, _size(deg, STRONG_STROKE_DEG)) for channel, (name, deg) in swings.items()}
-        return actions | _holds(self._from_rest(faces))
 
-    def _from_rest(self, faces: Sequence[Face]) -> dict[str, float]:
-        values: dict[str, list[float]] = {}
-        for face in faces:
-            angles = {"roll": face.roll_deg, "yaw": face.yaw_deg, "gaze_x": face.gaze_x_deg, "gaze_y": face.gaze_y_deg}
-            for name, value in (*angles.items(), ("teeth", face.teeth), *face.units.items()):
-                if not isnan(value):
-                    values.setdefault(name, []).append(value)
-        means = {name: sum(found) / len(found) for name, found in values.items()}
-        return {name: self._baselines[name].step(mean) if name in RESTING else mean for name, mean in means.items()}
+        means = _means(faces)
+        for name, mean in means.items():
+            # Raised brows are not at rest, though they are less lowered than ever.
+            if not any(
+                means.get(rival, 0.0) - self._baselines[rival].rest >= UNIT[1] for rival in RIVALS.get(name, ())
+            ):
+                self._baselines[name].learn(mean)
+        from_rest = _moves({name: mean - self._baselines[name].rest for name, mean in means.items()})
+        from_seen = _moves({name: mean - self._baselines[name].seen for name, mean in means.items()})
+        return actions | {name: _held(moves, from_seen[name], EDGES[name]) for name, moves in from_rest.items()}
 
 
-def _holds(now: Mapping[str, float]) -> dict[str, Action]:
-    actions = {}
+def _means(faces: Sequence[Face]) -> dict[str, float]:
+    """Each measure that was observed, over the step."""
+    columns = {
+        "roll": [face.roll_deg for face in faces],
+        "yaw": [face.yaw_deg for face in faces],
+        "gaze_x": [face.gaze_x_deg for face in faces],
+        "gaze_y": [face.gaze_y_deg for face in faces],
+        "teeth": [face.teeth for face in faces],
+    }
+    for unit in RESTING.keys() - columns.keys():
+        columns[unit] = [face.units[unit] for face in faces if unit in face.units]
+    observed = {name: [value for value in values if not isnan(value)] for name, values in columns.items()}
+    return {name: sum(values) / len(values) for name, values in observed.items() if values}
+
+
+def _moves(now: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """For each channel that was observed, how far it has gone each way that it can go."""
+    channels = {
+        channel: {move: now[unit] for move, unit in moves.items() if unit in now} for channel, moves in MOVES.items()
+    }
+    if now.get("AU26", 0.0) >= UNIT[1]:  # a dropped jaw parts the lips too
+        channels["mouth"].pop("part", None)
     if "roll" in now:
-        actions["roll"] = _held({"right": now["roll"], "left": -now["roll"]}, ROLL_DEG)
+        channels["roll"] = {"right": now["roll"], "left": -now["roll"]}
     if "yaw" in now:
-        actions["heading"] = _held({"left": now["yaw"], "right": -now["yaw"]}, HEADING_DEG)
+        channels["heading"] = {"left": now["yaw"], "right": -now["yaw"]}
     if "gaze_x" in now:
-        actions["gaze"] = _held({"away": hypot(now["gaze_x"], now.get("gaze_y", 0.0))}, GAZE_DEG)
+        channels["gaze"] = {"away": hypot(now["gaze_x"], now.get("gaze_y", 0.0))}
     if "teeth" in now:
-        actions["teeth"] = _held({"show": now["teeth"]}, TEETH)
-    for channel, moves in {
-        "lips": {"pull": "AU12", "stretch": "AU20", "pucker": "AU18"},
-        "mouth": {"part": "AU25", "drop": "AU26", "stretch": "AU27"},
-        "brows": {"raise": "AU02", "lower": "AU04"},
-    }.items():
-        if observed := {move: now[unit] for move, unit in moves.items() if unit in now}:
-            actions[channel] = _held(observed, UNIT)
-    return actions
+        channels["teeth"] = {"show": now["teeth"]}
+    return {channel: moves for channel, moves in channels.items() if moves}
 
 
-def _held(moves: Mapping[str, float], edges: tuple[float, float, float]) -> Action:
+def _held(moves: Mapping[str, float], from_seen: Mapping[str, float], edges: Edges) -> Action:
     move = max(moves, key=moves.__getitem__)
     level = bisect(edges, moves[move])
-    return Action(f"{move}_{SIZES[level - 1]}" if level else "rest", _size(moves[move], edges[-1]))
+    plain = edges is UNIT and level == len(edges)  # nobody's face rests like that
+    name = f"{move}_{SIZES[level - 1]}" if level else "rest"
+    return Action(name, _size(moves[move], edges[-1]), habitual=from_seen.get(move, 0.0) < edges[0] and not plain)
 
 
 def _size(amount: float, strong: float) -> float:

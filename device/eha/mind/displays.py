@@ -20,6 +20,7 @@ class Display:
     probability: float = 0.0
     grade: Grade = Grade.ABSENT
     size: float = 0.0
+    habitual: bool = False
 
 
 class Hmm:
@@ -64,4 +65,5 @@ class Displays:
             return Display()
         _, slight, clear = hmm.grades(tuple(window))
         grade = Grade((slight + clear >= PRESENT) + (clear >= PRESENT))
-        return Display(slight + clear, grade, step.actions[hmm.channel].size)
+        action = step.actions[hmm.channel]
+        return Display(slight + clear, grade, action.size, action.habitual)

@@ -7,14 +7,17 @@ from eha.mind.ripple import Ripple
 from eha.mind.strokes import SMALL_DEG, Strokes
 from eha.records import Face
 
-LEAST_STROKE_DEG = 2.3
-LEAST_RIPPLE_DEG = 1.2
+LEAST_STROKE_DEG = 2.3  # above a still, near face's jitter
+LEAST_RIPPLE_DEG = 1.2  # a regular ripple can be told from jitter at half that size
+PLAIN_RIPPLE_DEG = 3.0  # and from this size it is plain to see
 SHARP_WIDTH_PX = 90.0  # pose noise grows as a face shrinks below this
-NOISE_PER_CAMERA_DPS = 0.03
-SPEAKING_DEG = 12.0
-TRAVEL_KEPT = 0.75
-ASIDE_PITCH = 1.5
-ASIDE_YAW = 0.9
+NOISE_PER_CAMERA_DPS = 0.03  # and as the wearer's head turns: it doubles at about 35° a second
+SPEAKING_DEG = 12.0  # a speaker's head bobs and wags by less than this, for emphasis
+TRAVEL_KEPT = 0.85  # from step to step, so that an axis's travel is that of about the last second
+# The other axis's travel, as a share of this one's. Past ASIDE, this axis is only carried along by the other: heads
+# sway in a nod more than they bob in a shake. Past STRAIGHT, repeated strokes are only a wandering head.
+ASIDE_PITCH, ASIDE_YAW = 1.1, 0.7
+STRAIGHT = 0.5
 
 
 class _Axis:
@@ -30,7 +33,7 @@ class _Axis:
         size_deg = self.strokes.size_deg
         uncounted = size_deg < 2 * SMALL_DEG and not name.endswith(("more", "again"))
         if uncounted and (ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg))):
-            name, size_deg = "ripple" if ripple_deg >= SMALL_DEG else "ripple_small", ripple_deg
+            name, size_deg = "ripple" if ripple_deg >= PLAIN_RIPPLE_DEG else "ripple_small", ripple_deg
             travel_deg = max(travel_deg, ripple_deg)
         self.travel_deg = self.travel_deg * TRAVEL_KEPT + travel_deg
         return name, size_deg
@@ -56,7 +59,8 @@ class Head:
             ("pitch", self._pitch, self._yaw, ASIDE_PITCH),
             ("yaw", self._yaw, self._pitch, ASIDE_YAW),
         ):
-            if channel in swings and swings[channel][0] != "rest" and other.travel_deg > ratio * own.travel_deg:
+            name, _ = swings.get(channel, ("rest", 0.0))
+            if name != "rest" and other.travel_deg > (STRAIGHT if name.endswith("again") else ratio) * own.travel_deg:
                 swings[channel] = ("aside", 0.0)
         return swings
 

@@ -1,6 +1,7 @@
 """Strokes of the head about one axis, found at the frame rate and summarised into one action a step."""
 
 from collections import deque
+from itertools import pairwise
 from math import exp, inf
 
 SMOOTH_S = 0.04  # takes the edge off a tracker's jitter
@@ -13,8 +14,9 @@ REBOUND = 0.25  # coming back by less than this share of a stroke is only the ne
 REBOUND_MOST_DEG = 4.0
 SMALL_DEG = 4.0  # strokes under this come from fidgeting as often as from nodding
 LONE_DEG = 7.0  # and so does a single there-and-back under this
-INSISTENT_DEG = 40.0  # three large strokes or several small ones add up to this
-REMEMBERED = 8
+INSISTENT_DEG = 26.0  # three large strokes, or several small ones, go back over this much of each other's ground
+EVEN = 0.3  # a stroke under this share of its neighbour is the head settling, not the same rhythm
+REMEMBERED = 8  # strokes
 PAST = 1.5  # a stroke this many times the last has swung through the place where that began
 UNRELATED = 4.0  # and one this many times a small one is no answer to it
 
@@ -92,7 +94,9 @@ class Strokes:
         if not before:
             return f"{way}_start"
         if len(before) > 1 and min(before[:2]) >= SMALL_DEG:
-            return f"{way}_again" if sum(before) + min(self._stroke_deg, before[0]) >= INSISTENT_DEG else f"{way}_more"
+            undone_deg = sum(min(pair) for pair in pairwise(before) if min(pair) >= EVEN * max(pair))
+            undone_deg += min(self._stroke_deg, before[0])
+            return f"{way}_again" if undone_deg >= INSISTENT_DEG else f"{way}_more"
         if before[0] < LONE_DEG:
             return f"{way}_small"
         return f"{way}_past" if self._stroke_deg > PAST * before[0] else f"{way}_back"
