@@ -40,12 +40,13 @@ class Pipeline:
     def __init__(self, profile: Profile, models: Models | None = None) -> None:
         self.profile = profile
         self._measurer = Measurer()
-        self._mind = Mind(models or load_models(), profile.state_priors)
+        self._mind = Mind(models or load_models(), profile.state_priors, emotions=not profile.describe_only)
         self._advisor = Advisor(profile)
 
     def follow(self, profile: Profile) -> None:
         """Carry on under another profile."""
         self._mind.set_priors(profile.state_priors)
+        self._mind.infer_emotions(not profile.describe_only)
         self.profile = self._advisor.profile = profile
 
     def step(self, item: Frame | Face) -> Moment:

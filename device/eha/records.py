@@ -50,6 +50,7 @@ UNITS = {
     "AU45": "eye closure",
 }
 FULL_INTENSITY = 5.0
+NEUTRAL = "neutral"  # the emotion of a resting face, which is never advised
 
 Kind = Literal["state", "emotion", "display"]
 Function = Literal["feedback", "empathy", "communication"]
@@ -121,6 +122,13 @@ class Reading:
     cues: Mapping[str, float] = field(default_factory=dict)
     # For each state, the cues that speak for it now, the most telling first.
     evidence: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Which emotion the last two seconds look most like. These add up to 1, and are empty where none is inferred.
+    emotions: Mapping[str, float] = field(default_factory=dict)
+    emotion_size: float = 0.0  # how strongly the likeliest is shown, from 0 to 1; a typical example is 0.5
+
+    def probabilities(self, kind: Kind) -> Mapping[str, float]:
+        """The states, the emotions or the displays."""
+        return self.states if kind == "state" else self.emotions if kind == "emotion" else self.displays
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,13 @@
-"""The display HMMs and state DBNs as plain tables: what training writes and the loop runs."""
+"""The display HMMs, state DBNs and emotion centroids as plain tables: what training writes and the loop runs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
-from eha.records import DISPLAYS
+from eha.records import DISPLAYS, UNITS
 
 VERSION = 1
 WINDOW_STEPS = 6  # the paper's 30 frames
@@ -121,9 +121,115 @@ class StateModel(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
         return min(1.0, (1 - self.stay) * prior / (1 - prior))
 
 
+DEG_PER_INTENSITY = 6.0  # of the head and eyes, so that 30° is the fullest
+# What the emotion classifier reads. A turn, a tilt and a glance count the same to either side.
+EMOTION_UNITS = {unit: name for unit, name in UNITS.items() if unit != "AU27"} | {  # AU27 is worked out from AU26
+    "AU51": "head turn",
+    "AU54": "head down",  # and below 0, up
+    "AU55": "head tilt",
+    "AU61": "eyes aside",
+}
+# What the paper's classifier reads.
+PAPER_UNITS = {f"AU{number:02}": UNITS[f"AU{number:02}"] for number in (2, 4, 5, 6, 9, 12, 17, 25, 26)} | {
+    "AU51": "head turn left",
+    "AU52": "head turn right",
+    "AU53": "head up",
+    "AU54": "head down",
+    "AU55": "head tilt left",
+    "AU56": "head tilt right",
+    "AU61": "eyes left",
+    "AU62": "eyes right",
+}
+INTENSITY_BUCKETS, SPEED_BUCKETS = 10, 6
+LEAST_TO_JUDGE = 20  # pieces of advice; fewer say too little about how often it is right
+
+Manner = Literal["silent", "speaking"]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Centre(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The mean of an emotion's examples in one manner. A unit that is absent was never observed in them."""
+
+    count: Count = 0  # of examples; a prototype has none
+    units: dict[str, float]  # intensities
+    speeds: dict[str, float] = {}  # logarithms
+
+
+class Reliability(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """An emotion's advice to people who were left out of the shipped model's training."""
+
+    right: Count = 0
+    given: Count = 0
+
+    @property
+    def trusted(self) -> bool:
+        """Whether it was right nine times in ten, which is what speaking by default takes."""
+        return self.given >= LEAST_TO_JUDGE and self.right >= 0.9 * self.given
+
+    @property
+    def text(self) -> str:
+        """The same, for a carer."""
+        if not self.given:
+            return "Never tested on real people."
+        tests = f"In tests of the shipped model on new people, right {self.right} of {self.given} times"
+        if self.given < LEAST_TO_JUDGE:
+            return f"{tests}: too few to judge."
+        return f"{tests} (about {10 * self.right // self.given} in 10)."
+
+
+class Emotion(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One emotion, for our classifier and for the paper's."""
+
+    learnt_from: str = ""  # empty for a prototype
+    prototype: str = ""  # where the prototype comes from, if it started as one
+    foils: tuple[str, ...] = ()  # the paper's four, which may name emotions that have no centroid
+    reliability: Reliability = Reliability()
+    centres: Annotated[dict[Manner, Centre], msgspec.Meta(min_length=1)]
+    frames: Count = 0  # that the histogram pools
+    histogram: tuple[float | None, ...]  # the paper's 272 numbers; None was never observed
+
+    def __post_init__(self) -> None:
+        if len(self.histogram) != (size := len(PAPER_UNITS) * (INTENSITY_BUCKETS + SPEED_BUCKETS)):
+            raise ValueError(f"a histogram must have {size} numbers")
+
+    @property
+    def learnt(self) -> bool:
+        """Whether it was learnt from faces, and is not only a prototype."""
+        return bool(self.learnt_from)
+
+    @property
+    def units(self) -> Mapping[str, float]:
+        """Each unit's typical intensity: on a silent face, where that is known."""
+        return (self.centres.get("silent") or self.centres["speaking"]).units
+
+
+class Spread(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The covariance of clips about their emotion's centre, over the intensities and then the speeds."""
+
+    count: Count = 0  # of examples
+    trust: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1.0  # scales the log odds, which few people make too bold
+    overall: tuple[tuple[float, ...], ...]
+    within: tuple[tuple[float, ...], ...] = ()  # once each person's baseline is taken away, where that is known
+
+    def __post_init__(self) -> None:
+        size = 2 * len(EMOTION_UNITS)
+        for rows in (self.overall, self.within or self.overall):
+            if len(rows) != size or any(len(row) != size or row[n] <= 0 for n, row in enumerate(rows)):
+                raise ValueError(f"a covariance must be {size} by {size}, with a positive diagonal")
+
+
+class EmotionModel(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Every emotion. They are one model because they compete for each clip."""
+
+    version: int = VERSION
+    emotions: Annotated[dict[str, Emotion], msgspec.Meta(min_length=1)]
+    spreads: Annotated[dict[Manner, Spread], msgspec.Meta(min_length=1)]
+
+
 @dataclass(frozen=True, slots=True)
 class Models:
     """Every model that the mind runs, by name."""
 
     displays: Mapping[str, DisplayModel]
     states: Mapping[str, StateModel]
+    emotions: EmotionModel | None = None  # `load_models` always gives one

@@ -93,11 +93,11 @@ class Advisor:
         """The paper's rules of confidence, persistence and intensity, and ours that a cue must be in sight."""
         (kind, name), rule = label, self._rules[label]
         confidence = probability(reading, label)
-        evidence = reading.evidence.get(name, ()) if kind == "state" else (name,)
+        evidence = reading.evidence.get(name, ()) if kind == "state" else self._profile.cues(label)
         seen = [cue for cue in evidence if cue in reading.cues]
         cues = [cue for cue in seen if cue in self._profile.cues(label)]
 
-        # A state outlives a gap in its cues. A display that speech accounts for has not been held at all.
+        # A state or emotion outlives a gap in its cues. A display that speech accounts for has not been held at all.
         if not confidence >= rule.confidence or (kind == "display" and not cues):
             episode.sure_since_s = None
         elif episode.sure_since_s is None:
@@ -114,7 +114,8 @@ class Advisor:
             return Hold.PERSISTENCE
         if self._pacing.resting(label, rule, reading.time_s):
             return Hold.COOLDOWN
-        intensity: Intensity = "strong" if reading.cues[lead] >= self._profile.strong_from else "mild"
+        size = reading.emotion_size if kind == "emotion" else reading.cues[lead]
+        intensity: Intensity = "strong" if size >= self._profile.strong_from else "mild"
         displays = (lead, *(cue for cue in seen if cue != lead))
         return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays)
 
@@ -127,7 +128,7 @@ class Advisor:
                 waiting[label].time_s >= newest_s,  # or else it ended before something new began
                 is_trouble(self._rules[label]),
                 self._has_turn(label, waiting[label], reading),
-                label[0] == "state",  # which says more than a display
+                label[0] != "display",  # which says the least
                 waiting[label].confidence,
             )
 

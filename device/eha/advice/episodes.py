@@ -13,9 +13,9 @@ OVER_S = 1.5
 
 
 def probability(reading: Reading, label: Label) -> float:
-    """How likely the reading finds a state or a display."""
+    """How likely the reading finds a state, an emotion or a display."""
     kind, name = label
-    return (reading.states if kind == "state" else reading.displays).get(name, 0.0)
+    return reading.probabilities(kind).get(name, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Sighting:
 
 @dataclass(slots=True)
 class Episode:
-    """One stretch of one state or display."""
+    """One stretch of one state, emotion or display."""
 
     sure_since_s: float | None = None
     sighting: Sighting | None = None  # the latest, while its advice waits

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
 from eha.records import Face
 
-LabelKind = Literal["displays", "states"]
+LabelKind = Literal["displays", "states", "emotions"]
 NONE = "none"  # the label of a clip that shows nothing
 OTHER = "other"  # the label of something that we have no model for: scored, and never learnt
 
@@ -37,6 +39,11 @@ class Clip:
     def readable(self) -> bool:
         """Whether it ever shows a face that can be read."""
         return any(face.found and not face.unreadable for face in self.faces)
+
+    def between(self, start_s: float, end_s: float) -> Sequence[Face]:
+        """The faces from one time to another, both included."""
+        time = attrgetter("time_s")
+        return self.faces[bisect_left(self.faces, start_s, key=time) : bisect_right(self.faces, end_s, key=time)]
 
 
 @dataclass(frozen=True, slots=True)

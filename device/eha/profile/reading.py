@@ -8,8 +8,9 @@ import msgspec
 from eha.errors import InputError
 from eha.profile.checks import Mistake, Table, check_table, show, suggest
 from eha.profile.schema import VERSION, Profile, Settings
-from eha.records import DISPLAYS
+from eha.records import DISPLAYS, NEUTRAL
 from eha.store.files import check_version
+from eha.store.models import load_emotions
 from eha.store.paths import data_dir, shipped
 
 ROOT_PROFILE = "home"  # gives every key, and is based on nothing
@@ -36,10 +37,11 @@ def _settings(path: Path) -> Table:
     try:
         table = _parse(path)
         base = _base(path, table)
-        states = _known_states(base or table)
-        own = check_table(table, Settings, {"states": states, "displays": DISPLAYS})
+        names = {"states": _known_states(base or table), "emotions": _known_emotions(base or table, table)}
+        own = check_table(table, Settings, {**names, "displays": DISPLAYS})
         settings = _overlay(base, own)
-        _check_states(settings, own)
+        for section in names:
+            _check_inferences(section, settings, own)
     except Mistake as mistake:
         raise InputError(f"{path}: {mistake}") from None
     return settings
@@ -85,6 +87,13 @@ def _known_states(base: Table) -> list[str]:
     return sorted({*base["states"], *(model.stem for folder in folders for model in folder.glob("*.json"))})
 
 
+def _known_emotions(base: Table, table: Table) -> list[str]:
+    known, named = set(base["emotions"]), table.get("emotions")
+    if isinstance(named, dict) and named.keys() - known:  # so that a usual profile loads even if the model cannot
+        known |= load_emotions().emotions.keys() - {NEUTRAL}
+    return sorted(known)
+
+
 def _overlay(base: Table, own: Table) -> Table:
     replaced = {_VARIANTS[key] for key in own if key in _VARIANTS and own[key] != base.get(key)}
     settings = {key: value for key, value in base.items() if key not in replaced}
@@ -93,16 +102,17 @@ def _overlay(base: Table, own: Table) -> Table:
     return settings
 
 
-def _check_states(settings: Table, own: Table) -> None:
-    for name, state in own.get("states", {}).items():
-        if "cues" not in settings["states"][name]:
-            raise Mistake(f'states.{name}.cues is missing; list the displays that show it, such as cues = ["tilt"]')
-        for cue in state.get("cues", ()):
+def _check_inferences(section: str, settings: Table, own: Table) -> None:
+    for name, rule in own.get(section, {}).items():
+        at = f"{section}.{name}"
+        if "cues" not in settings[section][name]:
+            raise Mistake(f'{at}.cues is missing; list the displays that show it, such as cues = ["tilt"]')
+        for cue in rule.get("cues", ()):
             if cue not in DISPLAYS:
-                raise Mistake(f"states.{name}.cues has {show(cue)}, which is not a display; {suggest(cue, DISPLAYS)}")
-        # Its author expects a state that will never come. A file that itself says describe_only means it.
-        if settings["describe_only"] and "describe_only" not in own and state.get("active", True):
+                raise Mistake(f"{at}.cues has {show(cue)}, which is not a display; {suggest(cue, DISPLAYS)}")
+        # Its author expects advice that will never come. A file that itself says describe_only means it.
+        if settings["describe_only"] and "describe_only" not in own and rule.get("active", True):
             raise Mistake(
-                f"states.{name} is set, but {settings['based_on']} describes displays only;"
+                f"{at} is set, but {settings['based_on']} describes displays only;"
                 f' remove it, or use based_on = "{ROOT_PROFILE}"'
             )

@@ -46,7 +46,7 @@ class Voice(Struct, frozen=True, kw_only=True):
 
 
 class Rule(Struct, frozen=True, kw_only=True):
-    """When one state or display is advised, and in what words."""
+    """When one state, emotion or display is advised, and in what words."""
 
     active: Switch = True
     confidence: Confidence = 0.85
@@ -74,11 +74,23 @@ class DisplayRule(Rule, frozen=True, kw_only=True):
     seen_strong: Seen | None = None
 
 
-class StateRule(Rule, frozen=True, kw_only=True):
-    """A state also has its prior in this place, and the displays that its advice may rest on."""
+class InferenceRule(Rule, frozen=True, kw_only=True):
+    """What is inferred also has the displays that its advice may rest on."""
 
     cues: Annotated[tuple[str, ...], Meta(min_length=1, description='a list of displays, such as ["tilt", "pucker"]')]
+
+
+class StateRule(InferenceRule, frozen=True, kw_only=True):
+    """A state also has its prior in this place."""
+
     prior: Prior = 0.05
+
+
+class EmotionRule(InferenceRule, frozen=True, kw_only=True):
+    """An emotion's advice is empathy."""
+
+    persistence_s: Moment = 1.0
+    function: Function = "empathy"
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -100,6 +112,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     strong_from: Share
     voice: Voice
     states: dict[str, StateRule]
+    emotions: dict[str, EmotionRule]
     displays: dict[str, DisplayRule]
 
 
@@ -123,6 +136,8 @@ class Profile(Settings, frozen=True, kw_only=True):
     def rules(self) -> Mapping[Label, Rule]:
         """The rule for each label that is advised here."""
         rules: dict[Label, Rule] = {("state", name): self.states[name] for name in self.state_priors}
+        if not self.describe_only:
+            rules |= {("emotion", name): rule for name, rule in self.emotions.items() if rule.active}
         return rules | {("display", name): rule for name, rule in self.displays.items() if rule.active}
 
     @property
@@ -133,7 +148,7 @@ class Profile(Settings, frozen=True, kw_only=True):
     def cues(self, label: Label) -> tuple[str, ...]:
         """The displays that advice about `label` may name."""
         kind, name = label
-        return self.states[name].cues if kind == "state" else (name,)
+        return (name,) if kind == "display" else (self.states if kind == "state" else self.emotions)[name].cues
 
     def text(self, label: Label, cue: str, intensity: Intensity) -> str:
         """The advice's words: what was seen, then the suggestion."""

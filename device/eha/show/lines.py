@@ -6,9 +6,10 @@ from dataclasses import fields
 import msgspec
 
 from eha.pipeline import Moment
-from eha.records import Advice, Reading
+from eha.records import NEUTRAL, Advice, Kind, Reading
 from eha.show.status import clock, delivery, present, view_of, words
 
+_KINDS: tuple[Kind, ...] = ("display", "state", "emotion")
 _FLICKER_S = 1.0  # something that comes back this soon is the same event
 
 
@@ -59,8 +60,10 @@ class Timeline:
         if (view := view_of(reading)) != self._view:
             self._view = view
             self._print(reading.time_s, "view", view)
-        for kind, probabilities in (("display", reading.displays), ("state", reading.states)):
+        for kind, probabilities in ((kind, reading.probabilities(kind)) for kind in _KINDS):
             for label in present(probabilities):
+                if kind == "emotion" and label == NEUTRAL:
+                    continue
                 seen_s = self._seen_s.get((kind, label))
                 if seen_s is None or reading.time_s - seen_s > _FLICKER_S:
                     self._print(reading.time_s, kind, f"{words(label)} ({probabilities[label]:.0%})")

@@ -1,7 +1,7 @@
 """The card beside each model: what it holds, what was learnt, and what is only a prior."""
 
 from eha.records import STEP_S
-from eha.tables import DisplayModel, Grade, Row, StateModel
+from eha.tables import DisplayModel, Emotion, EmotionModel, Grade, Row, StateModel
 
 _PRIORS = "`eha/learn/priors.py`, which gives the reason for each"
 
@@ -35,6 +35,36 @@ def state_card(name: str, model: StateModel) -> str:
         _origin(model.learnt_from, "choice of displays and their tables", "The state's length and the starting tables"),
         [head, "|---|---|---|---|---|---|", *rows],
     )
+
+
+def emotions_card(model: EmotionModel) -> str:
+    """A Markdown page about the emotion model."""
+    rows = [
+        f"| {name} | {_source(emotion)} | {_strongest(emotion)} | {emotion.reliability.text} |"
+        for name, emotion in model.emotions.items()
+    ]
+    return _card(
+        "Emotions",
+        "The mean intensity and speed of each action unit in each emotion, on silent and on speaking faces, and how "
+        "clips scatter about those means. Beside them are the paper's centroids. `docs/emotions.md` has the method, "
+        "the data's credits, and the command that rebuilds the shipped model.",
+        "**Learnt:** each emotion so marked below, and the scatter.\n\n**Priors:** each prototype, from "
+        "`eha/learn/emotion_priors.py`. A prototype has met no real face. Where no speeds were learnt, an emotion is "
+        "taken to move as the average of the others does.",
+        ["| Emotion | From | Strongest units | Its advice |", "|---|---|---|---|", *rows],
+    )
+
+
+def _source(emotion: Emotion) -> str:
+    if not emotion.learnt:
+        return f"**Prototype**: {emotion.prototype}"
+    moving = any(centre.speeds for centre in emotion.centres.values())
+    return f"Learnt from {emotion.learnt_from}{'' if moving else '; stills alone, so its speeds are priors'}"
+
+
+def _strongest(emotion: Emotion) -> str:
+    units = sorted(emotion.units.items(), key=lambda unit: -abs(unit[1]))[:5]
+    return ", ".join(f"{unit} {value:.1f}" for unit, value in units if abs(value) >= 1) or "none"
 
 
 def _origin(learnt_from: str, learnt: str, kept: str) -> str:
