@@ -1,22 +1,27 @@
-"""How the camera itself is turning, from the scene around the partner's head."""
+"""How the camera itself is turning, from the scene around the partner's head.
 
-from math import atan2, degrees, exp, hypot
+Between two looks the scene has either stayed put or gone where the face went. The better of those two guesses is
+refined by turning the whole scene until it matches, so a doorframe or a shoulder serves as well as a corner.
+"""
+
+from functools import cache
+from math import degrees, exp, hypot
 
 import cv2
 import numpy as np
 
-from eha.face.view import Array, Image, Lens, View
+from eha.face.view import Array, Image, Lens, View, turn
 
-SCENE_PX = 160  # the longer side of the copy that is followed
-CORNERS = 24
-LEAST_CORNERS = 5
+SCENE_PX = 80  # the longer side of the copy that is followed, of which every other pixel is compared
 HEAD_SIDES = 0.62  # how far a head and its hair reach from the centre of the face's view
-RENEW_S = 0.5
-RENEW_PX = 3.0
+OUTLIER = 3.0  # a difference, in grey levels, at which a spot counts half
+CLEARLY = 0.8  # the share of the mismatch that a turn must get under to be believed
+BLANK = 3e3  # with less detail than this to go by, a guess stands as it is
+ROUNDS = 5
+SETTLED = 0.002  # in radians; also the least turn that is told from noise
 # Roll is added up, so its errors are too. It is forgotten with time, and with turning: heads are upright on average.
 FORGET_S = 60.0
 FORGET_DEG = 1000.0
-_FLOW = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
 
 class Camera:
@@ -25,56 +30,71 @@ class Camera:
     def __init__(self, time_s: float, image: Image, head: View) -> None:
         self.roll = 0.0
         self.speed_dps = 0.0
-        self._time_s, self._head = time_s, head
-        self._remember(_shrink(image), image)
+        self._time_s, self._scene, self._head = time_s, _shrink(image), head
+        # Kept for as long as the partner is, since a lens does not change.
+        self._lens, self._scale = Lens.of(image).fitting(head), self._scene.shape[1] / image.shape[1]
+        height, width = self._scene.shape
+        focal, x, y = self._lens.focal * self._scale, (width - 1) / 2, (height - 1) / 2
+        self._project = np.array([[focal, 0, x], [0, focal, y], [0, 0, 1]])
+        self._rays = np.linalg.inv(self._project) @ np.diag((2, 2, 1))
+        self._moves = _moves(height, width, round(focal))
 
     def step(self, time_s: float, image: Image, head: View) -> None:
         """Take a later frame, in which the partner's face is at `head`."""
         scene, elapsed_s = _shrink(image), time_s - self._time_s
-        scale = scene.shape[1] / image.shape[1]
-        head_shift = ((head.x - self._head.x) * scale, (head.y - self._head.y) * scale)
-        self._time_s, self._head = time_s, head
-        before, now = self._moved, self._match(scene, head_shift)
-        # With nothing but a blur or a blank wall to go by, the face's own shift is the best guess.
-        self._moved = now or (before[0] + head_shift[0], before[1] + head_shift[1], before[2])
-        right, down, twist = (new - old for new, old in zip(self._moved, before, strict=True))
-        turn_deg = degrees(hypot(hypot(right, down) / Lens.of(scene).focal, twist))
+        x, y, twist = self._turned(scene, head)
+        turn_deg = degrees(hypot(x, y, twist))
         self.speed_dps = turn_deg / elapsed_s
         self.roll = (self.roll + twist) * exp(-elapsed_s / FORGET_S - turn_deg / FORGET_DEG)
-        right, down, twist = self._moved
-        if time_s - self._scene_s > RENEW_S or hypot(right, down, twist * SCENE_PX / 2) > RENEW_PX:
-            self._remember(scene, image)
+        self._time_s, self._scene, self._head = time_s, scene, head
 
-    def _remember(self, scene: Image, image: Image) -> None:
-        scale, head = scene.shape[1] / image.shape[1], self._head
-        beside = np.zeros_like(scene)
-        beside[4:-4, 4:-4] = 1
-        cv2.circle(beside, (round(head.x * scale), round(head.y * scale)), round(head.side * scale * HEAD_SIDES), 0, -1)
-        self._corners: Array | None = cv2.goodFeaturesToTrack(scene, CORNERS, 0.01, 10, mask=beside)
-        self._scene, self._scene_s, self._moved = scene, self._time_s, (0.0, 0.0, 0.0)
+    def _turned(self, scene: Array, head: View) -> tuple[float, float, float]:
+        """The scene's rotation since the last look, about the camera's right, down and forward axes."""
+        before = np.ascontiguousarray(self._scene[::2, ::2])
+        beside = np.ones_like(before)
+        for view in (self._head, head):
+            *centre, radius = (round(value * self._scale / 2) for value in (view.x, view.y, view.side * HEAD_SIDES))
+            cv2.circle(beside, centre, radius, (0,), -1)
 
-    def _match(self, scene: Image, head_shift: tuple[float, float]) -> tuple[float, float, float] | None:
-        """How far the scene's middle has gone right and down since it was remembered, and how far it has turned."""
-        if self._corners is None or len(self._corners) < LEAST_CORNERS:
-            return None
-        guess = self._corners + np.array(np.add(self._moved[:2], head_shift), np.float32)
-        corners, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._scene, scene, self._corners, guess, None, None, (8, 8), 2, _FLOW, cv2.OPTFLOW_USE_INITIAL_FLOW
+        def compare(rotation: Array) -> tuple[Array, Array, float]:
+            """Each spot's difference and weight, and the mismatch. A spot that has left the picture has none."""
+            warp, flags = self._project @ rotation @ self._rays, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            now = cv2.warpPerspective(scene, warp, before.shape[::-1], before.copy(), flags, cv2.BORDER_TRANSPARENT)
+            error = ((before - now) * beside).ravel()
+            weights = 1 / (error * error + OUTLIER**2)
+            return error, weights, float((error * weights) @ error)
+
+        still, guess = compare(np.eye(3)), self._lens.facing(head) @ self._lens.facing(self._head).T
+        moved = compare(guess)
+        rotation, (error, weights, mismatch) = (guess, moved) if moved[2] < still[2] else (np.eye(3), still)
+        right, down = (
+            (cv2.Sobel(self._scene, -1, dx, dy, ksize=1, scale=0.5)[::2, ::2] * beside).ravel()
+            for dx, dy in ((1, 0), (0, 1))
         )
-        if found.sum() < LEAST_CORNERS:
-            return None
-        lens, kept = Lens.of(scene), found[:, 0] > 0
-        rays = []
-        for places in (self._corners[kept, 0], corners[kept, 0]):
-            # On this (stereographic) map of directions, a turn of the camera is very nearly a shift and a twist.
-            places = places - np.array((lens.x, lens.y), np.float32)
-            rays.append(places * 2 / (1 + np.sqrt(1 + (places * places).sum(1, keepdims=True) / lens.focal**2)))
-        fit, agree = cv2.estimateAffinePartial2D(rays[0], rays[1], ransacReprojThreshold=0.6, maxIters=50)
-        if fit is None or agree.sum() < LEAST_CORNERS:
-            return None
-        return float(fit[0, 2]), float(fit[1, 2]), atan2(fit[1, 0], fit[0, 0])
+        slopes = self._moves[0] * right + self._moves[1] * down
+        slopes[3] = (before * beside).ravel()  # the exposure may change too
+        for _ in range(ROUNDS):
+            weighted = slopes * weights
+            x, y, z, _ = cv2.solve(weighted @ slopes.T + _DAMPING, weighted @ error)[1].ravel().tolist()
+            rotation = rotation @ turn(x, y, z)
+            if hypot(x, y, z) < SETTLED:
+                break
+            error, weights, mismatch = compare(rotation)
+        x, y, z = cv2.Rodrigues(rotation)[0].ravel().tolist()
+        return (x, y, z) if mismatch < CLEARLY * still[2] else (0.0, 0.0, 0.0)
 
 
-def _shrink(image: Image) -> Image:
-    height, width = (max(round(side * SCENE_PX / max(image.shape)), 1) for side in image.shape[:2])
-    return np.asarray(cv2.cvtColor(cv2.resize(image, (width, height)), cv2.COLOR_BGR2GRAY))
+_DAMPING = np.eye(4, dtype=np.float32) * BLANK
+
+
+@cache
+def _moves(height: int, width: int, focal: int) -> Array:
+    """(2, 4, spots): how far each spot goes right and down for a radian about each axis. The last row is spare."""
+    y, x = np.mgrid[:height:2, :width:2].reshape(2, -1)
+    x, y = (x - (width - 1) / 2) / focal, (y - (height - 1) / 2) / focal
+    return focal * np.array([[-x * y, 1 + x * x, -y, 0 * x], [-1 - y * y, x * y, x, 0 * x]], np.float32)
+
+
+def _shrink(image: Image) -> Array:
+    height, width = (2 * max(round(side * SCENE_PX / max(image.shape)), 2) for side in image.shape[:2])
+    return cv2.pyrDown(cv2.cvtColor(cv2.resize(image, (width, height)), cv2.COLOR_BGR2GRAY)).astype(np.float32)

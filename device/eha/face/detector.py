@@ -19,7 +19,7 @@ def _anchors(name: networks.Name) -> Array:
     grids = [
         np.mgrid[:cells, :cells][::-1].reshape(2, -1).T.repeat(n, 0) / cells + 0.5 / cells for cells, n in _GRIDS[name]
     ]
-    return np.concatenate(grids) * networks.load(name).size - 0.5
+    return np.asarray(np.concatenate(grids) * networks.load(name).size - 0.5)
 
 
 def detect(image: Image, within: View, name: networks.Name, least_logit: float) -> list[tuple[float, View]]:

@@ -47,9 +47,12 @@ class Network:
 
     def run(self, rgb: NDArray[np.uint8], black: float = 0.0) -> list[NDArray[np.float32]]:
         """The outputs for a picture, whose levels are scaled to run from `black` to 1."""
-        import cv2
-
-        cv2.addWeighted(rgb, (1 - black) / 255, rgb, 0, black, dst=self._input()[0], dtype=cv2.CV_32F)
+        levels = self._input()[0]
+        levels[:] = rgb
+        levels *= (1 - black) / 255
+        if black:
+            levels += black
+        del levels  # LiteRT refuses to run while anything points into its memory
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index).ravel() for index in self._outputs]
 

@@ -3,6 +3,7 @@
 from functools import cache
 from math import asin, atan2, degrees
 
+import cv2
 import msgspec
 import numpy as np
 
@@ -28,26 +29,24 @@ def reference() -> tuple[Array, Array]:
     return np.array(shape.points), np.array(shape.weights)
 
 
-def align(shape: Array, points: Array, weights: Array) -> tuple[Array, float]:
-    """The rotation and scale that take `shape` closest to `points`. The weights sum to 1."""
-    centred = shape - weights @ shape
-    left, spread, right = np.linalg.svd(points.T @ (centred * weights[:, None]))
-    if np.linalg.det(left @ right) < 0:
-        left[:, 2] *= -1
-    return left @ right, float(spread.sum() / (weights @ (centred**2).sum(1)))
+@cache
+def _rigid() -> tuple[Array, Array]:
+    """The vertices that count, and their weighted places about their own centre."""
+    shape, weights = reference()
+    vertices = np.flatnonzero(weights)
+    return vertices, ((shape - weights @ shape) * weights[:, None])[vertices]
 
 
 def rotation_of(points: Array) -> Array:
     """The 3×3 rotation from the head's axes to the camera's (right, down, away), for a (468, 3) mesh."""
-    shape, weights = reference()
-    return align(shape, points, weights)[0]
-
-
-def of_head(points: Array) -> Array:
-    return rotation_of(points)
+    vertices, places = _rigid()
+    _, left, right = cv2.SVDecomp(points.take(vertices, axis=0).T @ places)
+    if cv2.determinant(left) * cv2.determinant(right) < 0:  # the best fit is a mirror image
+        left[:, 2] = -left[:, 2]
+    return np.asarray(left @ right)
 
 
 def angles_deg(rotation: Array) -> tuple[float, float, float]:
     """Pitch, yaw and roll as OpenFace defines them: the rotation is Rx · Ry · Rz."""
-    (xx, xy, xz), (_, _, yz), (_, _, zz) = rotation.tolist()
+    xx, xy, xz, _, _, yz, _, _, zz = rotation.ravel().tolist()
     return degrees(atan2(-yz, zz)), degrees(asin(max(-1.0, min(1.0, xz)))), degrees(atan2(-xy, xx))

@@ -10,6 +10,7 @@ from eha.records import Unreadable
 SMALL_PX = 24.0  # a face at 2.5 m is 30 wide
 SIDE_ON_DEG = 52.0
 DARK_LEVEL = 10.0
+LEAST_SHARPNESS = 0.39  # a smear of a seventh of the face; one at 2.5 m has 0.42 or more
 # A fault must last to be reported, so that a brisk nod or shake is read whole; and must have gone for a while.
 ONSET_S = 0.5
 RELEASE_S = 0.15
@@ -24,6 +25,8 @@ def fault(image: Image, found: Mesh, flow: Flow, facing: float, margin: float = 
         return Unreadable.DARK
     if facing < cos(radians(SIDE_ON_DEG)) * margin:
         return Unreadable.SIDE_ON
+    if flow.sharpness < LEAST_SHARPNESS * margin:
+        return Unreadable.BLURRED
     return None
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Image = NDArray[np.uint8]
-Array = NDArray[np.floating[Any]]
+Array = NDArray[Any]  # of floats, in either precision
 
 FIELD_DEG = 66  # across the longer side: the Pi camera's lens, and about a webcam's or a phone's
 MARGIN = 1.5  # the mesh wants a view this many times the face's size
@@ -31,6 +31,17 @@ class Lens:
     def of(cls, image: Image) -> Lens:
         height, width = image.shape[:2]
         return cls((width - 1) / 2, (height - 1) / 2, max(width, height) / 2 / tan(radians(FIELD_DEG / 2)))
+
+    def fitting(self, face: View) -> Lens:
+        """The lens, made longer if the face is too large for it."""
+        return Lens(self.x, self.y, max(self.focal, LEAST_FOCAL_SIDES * face.side))
+
+    def facing(self, view: View) -> Array:
+        """The rotation from a view's own axes to the camera's."""
+        right, down = view.x - self.x, view.y - self.y
+        off_px = hypot(right, down) + 1e-9
+        per_px = atan2(off_px, self.focal) / off_px
+        return np.asarray(turn(-down * per_px, right * per_px, 0) @ turn(0, 0, view.angle))
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,27 +93,36 @@ class View:
         """(N, 3) points of the picture, in a crop's pixels."""
         return _carry(points, cv2.invert(self.to_picture(size))[1], size / self.side)
 
-    def moved(self, right: float, down: float, scale: float = 1.0, turn: float = 0.0) -> View:
+    def moved(self, right: float, down: float, scale: float = 1.0, twist: float = 0.0) -> View:
         """The view shifted along its own edges, by shares of its side, then scaled and turned."""
-        x, y, w = (a * right + b * down + c for a, b, c in self.to_picture(1).tolist())
-        return View(x / w, y / w, self.side * scale, self.angle + turn, self.lens)
+        rows: Any = self.to_picture(1).tolist()
+        x, y, w = (a * right + b * down + c for a, b, c in rows)
+        return View(x / w, y / w, self.side * scale, self.angle + twist, self.lens)
+
+    def zoomed(self, share: float) -> View:
+        """The same view, with sides a share as long."""
+        return View(self.x, self.y, self.side * share, self.angle, self.lens)
 
     def around(self, points: Array, level: tuple[int, int]) -> View:
         """The view that frames a face's points, with the two `level` ones side by side."""
         seen = self.into_crop(points, 1)[:, :2]
-        x, y = seen[level[1]] - seen[level[0]]
-        turn = atan2(y, x)
-        axes = np.array([[cos(turn), sin(turn)], [-sin(turn), cos(turn)]])
-        upright = axes @ seen.T
-        low, high = upright.min(1), upright.max(1)
-        right, down = (low + high) / 2 @ axes
-        return self.moved(right, down, MARGIN * float((high - low).max()), turn)
+        x, y = (seen[level[1]] - seen[level[0]]).tolist()
+        twist = atan2(y, x)
+        c, s = cos(twist), sin(twist)
+        (left, right, *_), (top, bottom, *_) = map(cv2.minMaxLoc, np.array(((c, s), (-s, c))) @ seen.T)
+        x, y = (left + right) / 2, (top + bottom) / 2
+        return self.moved(c * x - s * y, s * x + c * y, MARGIN * max(right - left, bottom - top), twist)
 
     def towards(self, other: View, share: float) -> View:
         """The view a share of the way to another."""
         pairs = (self.x, other.x), (self.y, other.y), (self.side, other.side), (self.angle, other.angle)
         x, y, side, angle = (mine + share * (theirs - mine) for mine, theirs in pairs)
         return View(x, y, side, angle, self.lens)
+
+
+def turn(x: float, y: float, z: float) -> Array:
+    """The 3×3 rotation by so many radians about the right, down and forward axes."""
+    return cv2.Rodrigues(np.array((x, y, z), float))[0]
 
 
 def _carry(points: Array, homography: Array, depth_scale: float) -> Array:

@@ -9,7 +9,9 @@ from eha.errors import InputError
 from eha.face import mesh, pose
 from eha.face.view import Array
 
-RIGID = (33, 133, 362, 263, 168, 6, 197, 195, 5, 4, 234, 454, 127, 356, 162, 389, 21, 251, 10, 109, 338)
+# The eyes' corners, the ridge of the nose and the temples. The mesh moves the forehead with the brows, and the cheeks
+# and the jaw with a smile, so pitch that is taken from those follows the expression.
+RIGID = (33, 133, 362, 263, 168, 6, 197, 195, 5, 4, 127, 356, 34, 264)
 
 
 def _mesh(path: Path) -> Array:
