@@ -43,17 +43,19 @@ class Pipeline:
         self._mind = Mind(models or load_models(), profile.state_priors, emotions=not profile.describe_only)
         self._advisor = Advisor(profile)
 
-    def follow(self, profile: Profile) -> None:
-        """Carry on under another profile."""
+    def follow(self, profile: Profile, models: Models | None = None) -> None:
+        """Carry on under another profile, and perhaps with other models. What the wearer has heard still counts."""
+        if models:
+            self._mind = Mind(models, profile.state_priors)
         self._mind.set_priors(profile.state_priors)
         self._mind.infer_emotions(not profile.describe_only)
         self.profile = self._advisor.profile = profile
 
-    def step(self, item: Frame | Face) -> Moment:
-        """Take the next frame, or a face that is already measured."""
+    def step(self, item: Frame | Face, heard: bool = True) -> Moment:
+        """Take the next frame, or a face that is already measured. `heard` is whether advice reaches the wearer."""
         face = self._measurer.step(item)
         readings = self._mind.step(face)
-        decisions = [self._advisor.step(reading) for reading in readings]
+        decisions = [self._advisor.step(reading, heard) for reading in readings]
         return Moment(item if isinstance(item, Frame) else None, face, readings, decisions)
 
     def run(self, items: Iterable[Frame | Face]) -> Iterator[Moment]:

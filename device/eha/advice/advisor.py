@@ -44,8 +44,8 @@ class Advisor:
         self._profile, self._rules = profile, profile.rules
         self._episodes.interrupt()
 
-    def step(self, reading: Reading) -> Decision:
-        """Decide on one reading. Readings come in order of time."""
+    def step(self, reading: Reading, heard: bool = True) -> Decision:
+        """Decide on one reading. Readings come in order of time. Advice that is not `heard` uses up no budget."""
         present = [label for label in self._rules if probability(reading, label) >= PRESENT]
         if not reading.face or reading.unreadable:
             self._episodes.interrupt()
@@ -65,6 +65,8 @@ class Advisor:
                 elif label in present or verdict is Hold.STALE:
                     held[label] = verdict
         advice = self._choose(waiting, reading, held) if waiting else None
+        if advice and heard:
+            self._pacing.record(advice, self._rules[advice.kind, advice.label], self._profile)
         return Decision(advice, held)
 
     def _follow(self, reading: Reading) -> None:
@@ -147,7 +149,6 @@ class Advisor:
             self._episodes.open[label].settle(Hold.OUTRANKED)
         self._episodes.told.update(dict.fromkeys(sighting.displays, 0.0))
         self.last = self._word(first, self._rules[first], sighting, reading.time_s)
-        self._pacing.record(self.last, self._rules[first], self._profile)
         return self.last
 
     def _has_turn(self, label: Label, sighting: Sighting, reading: Reading) -> bool:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import typer
 
 Labels = Annotated[
-    Literal["displays", "states"] | None,
-    typer.Option(case_sensitive=False, help="What the labels are. Needed only where a dataset has both."),
+    Literal["displays", "states", "emotions"] | None,
+    typer.Option(case_sensitive=False, help="What the labels are. Needed only where a dataset has more than one kind."),
 ]
 Maps = Annotated[
     list[str] | None,
@@ -14,4 +14,8 @@ Maps = Annotated[
 ]
 NewStates = Annotated[
     list[str] | None, typer.Option("--new-state", metavar="NAME", help="Make this label a state. May be repeated.")
+]
+NewEmotions = Annotated[
+    list[str] | None,
+    typer.Option("--new-emotion", metavar="NAME|all", help="Make this label an emotion. May be repeated."),
 ]

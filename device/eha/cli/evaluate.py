@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from eha.cli.dataset_options import Labels, Maps, NewStates
+from eha.cli.dataset_options import Labels, Maps, NewEmotions, NewStates
 from eha.cli.terminal import note, progress_bar
 from eha.errors import InputError
 
@@ -20,6 +20,7 @@ def evaluate(
     labels: Labels = None,
     maps: Maps = None,
     new_states: NewStates = None,
+    new_emotions: NewEmotions = None,
     leave_out: Annotated[
         Literal["person", "video", "none"] | None,
         typer.Option(
@@ -37,7 +38,7 @@ def evaluate(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every score and each clip's prediction.")] = False,
 ) -> None:
-    """Score displays, states and advice on labelled clips.
+    """Score displays, states, emotions and advice on labelled clips.
 
     The models in use are never changed.
     """
@@ -47,7 +48,7 @@ def evaluate(
     from eha.learn.report import to_html, to_json
     from eha.profile import load_profile
     from eha.store.files import write_atomically
-    from eha.store.models import load_models
+    from eha.store.models import load_emotions, load_models
     from eha.store.paths import data_path
 
     if report and (report.suffix.lower() not in (".html", ".htm") or report.is_dir()):
@@ -59,7 +60,8 @@ def evaluate(
     if leave_out == "none" and (folds or new_states):
         raise InputError("--folds and --new-state need training, and these models are scored as they are; drop them")
     place, given = load_profile(profile), load_models(models)
-    vocabulary = Vocabulary.of(given.states, labels, maps or (), new_states or ())
+    emotions = load_emotions(models).emotions
+    vocabulary = Vocabulary.of(given.states, labels, maps or (), new_states or (), emotions, new_emotions or ())
     loaded = load_datasets(datasets, vocabulary, note, progress_bar)
     result = evaluation.evaluate(loaded, place, leave_out, models=given, folds=folds, progress=progress_bar)
     print(to_json(result).decode() if as_json else _text(result), flush=True)

@@ -14,6 +14,7 @@ from eha.records import Face
 LabelKind = Literal["displays", "states", "emotions"]
 NONE = "none"  # the label of a clip that shows nothing
 OTHER = "other"  # the label of something that we have no model for: scored, and never learnt
+SMALL_FACES = 5_000  # replayed in under a second, which is sooner than workers start
 
 
 @dataclass(frozen=True, slots=True)

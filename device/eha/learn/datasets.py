@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import isnan
 from pathlib import Path
@@ -13,16 +12,10 @@ from eha.errors import InputError
 from eha.learn.clips import NONE, OTHER, Clip, Dataset, Span
 from eha.learn.labels import Vocabulary
 from eha.learn.listing import Entry, Notify, read_listing, refuse, tell
-from eha.learn.packed import PackedFaces
-from eha.learn.workers import Progress, Show, no_progress, run_all
-from eha.records import Face
-from eha.sources import Measurer, is_picture, open_source
-from eha.store.reading import open_input
+from eha.learn.measuring import measure_files
+from eha.learn.workers import Progress, no_progress
 
-STILL_S = 3.0  # a still counts as a face held for this long
-_STILL_RATE_HZ = 15
 _OVERHANG_S = 0.5  # how far a span may pass its clip's end, as times read off a player do
-_SMALL_BYTES = 1_000_000  # of any kind of file: a few seconds' work at most
 
 
 def load_datasets(
@@ -54,7 +47,8 @@ def load_datasets(
     refuse(problems, notify)
     tell(notices, notify)
 
-    measured = _measure_all(sorted({file for files in grouped for file in files}), progress)
+    named = sorted({file for files in grouped for file in files})
+    measured = dict(zip(named, measure_files(named, progress), strict=True))
     notices = []
     datasets = []
     for listing, (kind, _), files in zip(listings, labelled, grouped, strict=True):
@@ -92,43 +86,11 @@ def _check_lone_examples(
     for label, (first, *others) in examples.items():
         if others or label in (NONE, OTHER):
             continue
-        if label in vocabulary.new_states:
-            problems.append(f"{first.where}: this is the only example of {label}; a new state needs two or more")
+        if label in vocabulary.new_states | vocabulary.new_emotions:
+            new = "state" if label in vocabulary.new_states else "emotion"
+            problems.append(f"{first.where}: this is the only example of {label}; a new {new} needs two or more")
         else:
             notices.append(f"{first.where}: this is the only example of {label}, which says little; add more")
-
-
-def _measure_all(files: Sequence[Path], progress: Progress) -> dict[Path, Clip | InputError]:
-    sizes = [file.stat().st_size if file.exists() else 0 for file in files]
-    with progress("Measuring") as show:
-        clips = run_all(_Measure(), files, sizes, show, small=sum(sizes) < _SMALL_BYTES)
-    return dict(zip(files, clips, strict=True))
-
-
-class _Measure:
-    """A file as a clip with no labels, or why it cannot be one. Only one frame is in memory at a time."""
-
-    def __init__(self) -> None:
-        self._stills = Measurer()
-
-    def __call__(self, file: Path, show: Show) -> Clip | InputError:
-        try:
-            with open_input(file) as content:
-                digest = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
-            return Clip(file, "", PackedFaces(self._faces(file, show)), (), digest)
-        except InputError as error:
-            return error
-
-    def _faces(self, file: Path, show: Show) -> Iterator[Face]:
-        if is_picture(file):
-            face = self._stills.still(file)
-            for frame in range(round(STILL_S * _STILL_RATE_HZ) + 1):
-                yield replace(face, time_s=round(frame / _STILL_RATE_HZ, 3))
-            return
-        source, measurer = open_source(file), Measurer()
-        for item in source:
-            yield measurer.step(item)
-            show(source.progress)
 
 
 def _label(

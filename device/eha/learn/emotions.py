@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from eha.learn.clips import OTHER, Clip
+from eha.learn.clips import OTHER, SMALL_FACES, Clip
 from eha.learn.emotion_priors import FOILS, prior_spread
+from eha.learn.workers import Progress, Show, run_all
 from eha.mind.emotion_clips import COUNT, Array, Description, describe
 from eha.mind.emotion_paper import BUCKETS, count, histogram
 from eha.mind.emotions import usual_of, vector
@@ -46,6 +47,17 @@ def samples_of(clip: Clip) -> Iterator[Sample]:
             description = describe(faces)
             frames = faces[:1] if description and description.is_still else faces
             yield Sample(clip.file, clip.person, span.label, description, count(frames))
+
+
+def sample_all(clips: Sequence[Clip], progress: Progress) -> list[list[Sample]]:
+    """Each clip's samples, on every core."""
+    sizes = [len(clip.faces) for clip in clips]
+    with progress("Describing") as show:
+        return run_all(_sample, clips, sizes, show, small=sum(sizes) < SMALL_FACES)
+
+
+def _sample(clip: Clip, show: Show) -> list[Sample]:
+    return list(samples_of(clip))
 
 
 def fit_emotions(samples: Iterable[Sample], start: EmotionModel) -> EmotionModel:

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from eha.errors import InputError
-from eha.learn.clips import Clip, Dataset, LabelKind
+from eha.learn.clips import NONE, SMALL_FACES, Clip, Dataset, LabelKind
+from eha.learn.emotion_priors import prior_emotions
+from eha.learn.emotion_scores import OURS, EmotionScores, Guess, Guesser, Method, classes_of, score_emotions
+from eha.learn.emotions import Sample, baselines, fit_emotions, sample_all
 from eha.learn.fitting import Lesson, fit, lesson_of
 from eha.learn.folds import LeaveOut, count_folds, units_of
 from eha.learn.priors import prior_models
 from eha.learn.replay import Outcome, replay
 from eha.learn.scores import AdviceScores, DisplayScores, StateScores, score_advice, score_displays, score_states
 from eha.learn.workers import Progress, Show, no_progress, run_all
+from eha.mind.emotion_clips import Array
 from eha.profile import Profile
 from eha.store.models import load_models
-from eha.tables import Models
+from eha.tables import EmotionModel, Models
 
 VERSION = 1
-_SMALL_FACES = 5_000  # replayed in under a second
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,7 @@ class DatasetScores:
     duration_s: float
     displays: DisplayScores | None
     states: StateScores | None
+    emotions: EmotionScores | None
     advice: AdviceScores
     clips: tuple[Outcome, ...]
 
@@ -62,32 +67,67 @@ def evaluate(
 
     With "none", or with no labels to learn from, it scores `models` (by default those in use) as they are.
     """
-    clips = [(dataset.kind, clip) for dataset in datasets for clip in dataset.clips]
-    labelled = [clip for kind, clip in clips if kind]
+    models = models or load_models()
+    cases = _cases(datasets, progress)
+    labelled = [case.clip for case in cases if case.kind]
     leave_out = _choose(leave_out, labelled)
     if leave_out == "none":
-        count, method = (
-            0,
-            ["The models are scored as they are. Where they have learnt from these clips, that flatters."],
-        )
-        outcomes = _replay_all(clips, models or load_models(), profile, progress)
+        count = 0
+        method = ["The models are scored as they are. Where they have learnt from these clips, that flatters."]
+        results = _score_all(cases, models, profile, progress)
     else:
         # A clip with no labels teaches nothing, but may be a copy of one that does.
-        units = units_of([*labelled, *(clip for kind, clip in clips if not kind)], leave_out)
+        units = units_of([*labelled, *(case.clip for case in cases if not case.kind)], leave_out)
         distinct = len(set(units[: len(labelled)]))
         count = count_folds(distinct, folds)
         numbers = [unit % count if unit < distinct else count for unit in units]
         of_labelled, of_rest = iter(numbers), iter(numbers[len(labelled) :])
-        fold_of = [next(of_labelled if kind else of_rest) for kind, _ in clips]
-        outcomes, untaught = _cross_validate(clips, fold_of, profile, progress)
+        fold_of = [next(of_labelled if case.kind else of_rest) for case in cases]
+        results, untaught = _cross_validate(cases, fold_of, models, profile, progress)
         method = _describe(leave_out, labelled, distinct, count, untaught, unlabelled=count in fold_of)
-    remaining = iter(outcomes)
-    scores = tuple(score_dataset(dataset, [next(remaining) for _ in dataset.clips]) for dataset in datasets)
+        if any(kind == "emotion" for kind, _ in profile.rules) and not any(case.samples for case in cases):
+            method.append("Emotions are read with the model in use.")
+    remaining = zip(cases, results, strict=True)
+    scores = tuple(_score_dataset(dataset, list(islice(remaining, len(dataset.clips)))) for dataset in datasets)
     return Evaluation(VERSION, leave_out, count, profile.name, tuple(method), scores)
 
 
-def score_dataset(dataset: Dataset, outcomes: Sequence[Outcome]) -> DatasetScores:
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """A clip to score. One labelled with emotions is described once, however many folds learn from it."""
+
+    kind: LabelKind | None
+    clip: Clip
+    samples: Sequence[Sample] = ()
+    classes: Sequence[str] = ()  # of its dataset
+    baseline: Array | None = None  # of its person
+
+
+_Result = tuple[Outcome, list[dict[Method, Guess]]]  # with guesses for each of the case's samples
+
+
+def _cases(datasets: Sequence[Dataset], progress: Progress) -> list[_Case]:
+    cases = []
+    for dataset in datasets:
+        if dataset.kind != "emotions":
+            cases += [_Case(dataset.kind, clip) for clip in dataset.clips]
+            continue
+        by_clip = sample_all(dataset.clips, progress)
+        samples = [sample for own in by_clip for sample in own]
+        classes, usual = classes_of(samples), baselines(samples)
+        for clip, own in zip(dataset.clips, by_clip, strict=True):
+            cases.append(_Case(dataset.kind, clip, own, classes, usual.get(clip.person)))
+    return cases
+
+
+def _score_dataset(dataset: Dataset, scored: Sequence[tuple[_Case, _Result]]) -> DatasetScores:
     """Every score that suits the dataset's kind of labels."""
+    outcomes, emotions = [outcome for _, (outcome, _) in scored], None
+    if samples := [sample for case, _ in scored for sample in case.samples]:
+        guesses = [guess for _, (_, own) in scored for guess in own]
+        emotions = score_emotions(samples, guesses, baselines=any(case.baseline is not None for case, _ in scored))
+        chosen = {(sample.file, sample.label): sample.predictions[OURS] for sample in emotions.samples}
+        outcomes = [replace(o, prediction=chosen.get((o.file, o.label or NONE), NONE)) for o in outcomes]
     return DatasetScores(
         folder=dataset.folder,
         kind=dataset.kind,
@@ -95,6 +135,7 @@ def score_dataset(dataset: Dataset, outcomes: Sequence[Outcome]) -> DatasetScore
         duration_s=sum(outcome.end_s - outcome.start_s for outcome in outcomes),
         displays=score_displays(outcomes) if dataset.kind == "displays" else None,
         states=score_states(outcomes) if dataset.kind == "states" else None,
+        emotions=emotions,
         advice=score_advice(outcomes),
         clips=tuple(outcomes),
     )
@@ -108,45 +149,56 @@ def _choose(asked: LeaveOut | None, labelled: Sequence[Clip]) -> LeaveOut:
     return asked or ("person" if any(clip.person for clip in labelled) else "video")
 
 
-@dataclass(frozen=True, slots=True)
-class _Replay:
-    models: Models
-    profile: Profile
+class _Score:
+    def __init__(self, models: Models, profile: Profile) -> None:
+        self._models, self._profile = models, profile
+        self._guesser = Guesser(models.emotions or prior_emotions())
 
-    def __call__(self, job: tuple[LabelKind | None, Clip], show: Show) -> Outcome:
-        return replay(job[1], job[0], self.models, self.profile)
+    def __call__(self, case: _Case, show: Show) -> _Result:
+        guesses = [self._guesser.guess(sample, case.classes, case.baseline) for sample in case.samples]
+        return replay(case.clip, case.kind, self._models, self._profile), guesses
 
 
-def _replay_all(
-    clips: Sequence[tuple[LabelKind | None, Clip]], models: Models, profile: Profile, progress: Progress
-) -> list[Outcome]:
-    sizes = [len(clip.faces) for _, clip in clips]
+def _score_all(cases: Sequence[_Case], models: Models, profile: Profile, progress: Progress) -> list[_Result]:
+    sizes = [len(case.clip.faces) for case in cases]
     with progress("Scoring") as show:
-        return run_all(_Replay(models, profile), clips, sizes, show, small=sum(sizes) < _SMALL_FACES)
+        return run_all(_Score(models, profile), cases, sizes, show, small=sum(sizes) < SMALL_FACES)
 
 
 @dataclass(frozen=True, slots=True)
 class _Fold:
-    clips: Sequence[tuple[LabelKind | None, Clip]]
+    cases: Sequence[_Case]
     fold_of: Sequence[int]
     lessons: Sequence[tuple[int, Lesson]]
+    emotions: EmotionModel | None  # those to start from
     profile: Profile
 
-    def __call__(self, fold: int, show: Show) -> list[Outcome]:
-        models = fit([lesson for number, lesson in self.lessons if number != fold], prior_models())
-        held = [job for job, number in zip(self.clips, self.fold_of, strict=True) if number == fold]
-        return [replay(clip, kind, models, self.profile) for kind, clip in held]
+    def __call__(self, fold: int, show: Show) -> list[_Result]:
+        lessons = [lesson for number, lesson in self.lessons if number != fold and lesson[0] != "emotions"]
+        numbered = list(zip(self.cases, self.fold_of, strict=True))
+        samples = [sample for case, number in numbered if number != fold for sample in case.samples]
+        emotions = self.emotions and fit_emotions(samples, self.emotions)
+        score = _Score(replace(fit(lessons, prior_models()), emotions=emotions), self.profile)
+        held, results = [case for case, number in numbered if number == fold], []
+        for done, case in enumerate(held):
+            show(done / len(held))
+            results.append(score(case, show))
+        return results
 
 
 def _cross_validate(
-    clips: Sequence[tuple[LabelKind | None, Clip]], fold_of: Sequence[int], profile: Profile, progress: Progress
-) -> tuple[list[Outcome], list[str]]:
-    """Each clip's outcome, and the labels whose examples all fall in one fold."""
-    lessons = [(fold, lesson) for job, fold in zip(clips, fold_of, strict=True) if (lesson := lesson_of(*job))]
+    cases: Sequence[_Case], fold_of: Sequence[int], in_use: Models, profile: Profile, progress: Progress
+) -> tuple[list[_Result], list[str]]:
+    """Each clip's result, and the labels whose examples all fall in one fold."""
+    lessons = [
+        (n, lesson) for case, n in zip(cases, fold_of, strict=True) if (lesson := lesson_of(case.kind, case.clip))
+    ]
+    emotions = prior_emotions() if any(case.samples for case in cases) else in_use.emotions
     folds = sorted(set(fold_of))
-    small = len(folds) * sum(len(clip.faces) for _, clip in clips) < 10 * _SMALL_FACES
+    small = len(folds) * sum(len(case.clip.faces) for case in cases) < 10 * SMALL_FACES
     with progress("Training and scoring") as show:
-        results = run_all(_Fold(clips, fold_of, lessons, profile), folds, [1] * len(folds), show, small=small)
+        work = _Fold(cases, fold_of, lessons, emotions, profile)
+        results = run_all(work, folds, [1] * len(folds), show, small=small)
     remaining = {fold: iter(outcomes) for fold, outcomes in zip(folds, results, strict=True)}
     spread = Counter(label for label, _ in {(span.label, fold) for fold, (_, clip) in lessons for span in clip.spans})
     return [next(remaining[fold]) for fold in fold_of], sorted(label for label, count in spread.items() if count == 1)

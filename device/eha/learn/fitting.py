@@ -1,9 +1,11 @@
-"""From labelled clips of either kind to models: the one way in, for training and for each fold of a score."""
+"""From labelled clips of any kind to models: the one way in, for training and for each fold of a score."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from eha.learn.clips import OTHER, Clip, LabelKind
+from eha.learn.emotion_priors import prior_emotions
+from eha.learn.emotions import fit_emotions, samples_of
 from eha.tables import Models
 
 Lesson = tuple[LabelKind, Clip]
@@ -29,4 +31,7 @@ def fit(lessons: Sequence[Lesson], start: Models) -> Models:
         from eha.learn.states import fit_states
 
         models = fit_states(states, models)
-    return models
+    emotions = start.emotions
+    if samples := [sample for kind, clip in ordered if kind == "emotions" for sample in samples_of(clip)]:
+        emotions = fit_emotions(samples, emotions or prior_emotions())
+    return replace(models, emotions=emotions)

@@ -53,7 +53,7 @@ class Outcome:
     file: Path
     person: str
     label: str | None  # the one that lasts longest
-    prediction: str  # the display that is present for longest, or the likeliest state
+    prediction: str  # the display that is present for longest, or the likeliest state or emotion
     start_s: float
     end_s: float
     events: tuple[Event, ...]
@@ -70,6 +70,8 @@ class Outcome:
 def replay(clip: Clip, kind: LabelKind | None, models: Models, profile: Profile) -> Outcome:
     """Run a clip through the pipeline as `eha run` would, and then each of its events alone."""
     profile = replace(profile, states={name: rule for name, rule in profile.states.items() if name in models.states})
+    if kind == "emotions":
+        profile = _with_only_emotions(profile)
     readings, advice = _run(clip.faces, models, profile)
     detections = detections_in(readings)
     if kind == "states" and profile.state_priors.keys() != models.states.keys():
@@ -81,8 +83,9 @@ def replay(clip: Clip, kind: LabelKind | None, models: Models, profile: Profile)
         before, after = bisect_right(ends, span.start_s), bisect_left(starts, span.end_s)
         from_s = max(span.start_s - LEAD_IN_S, ends[before - 1] if before else -inf)
         to_s = min(span.end_s + ADVICE_LAG_S, starts[after] if after < len(starts) else inf)
-        faces = clip.faces[bisect_left(clip.faces, from_s, key=_time) : bisect_right(clip.faces, to_s, key=_time)]
-        heard = [said for said in _run(faces, models, _unpaced(profile))[1] if said.time_s >= span.start_s]
+        whole = not advice and from_s <= clip.faces[0].time_s and clip.faces[-1].time_s <= to_s  # nothing to pace
+        alone = [] if whole else _run(clip.between(from_s, to_s), models, _unpaced(profile))[1]
+        heard = [said for said in alone if said.time_s >= span.start_s]
         delays = [said.time_s - span.start_s for said in heard if fits(said, span.label, profile)]
         within = slice(*(bisect_right(readings, time_s, key=_time) for time_s in (span.start_s, span.end_s + STEP_S)))
         means = _mean_states(readings[within]) if kind == "states" else {}
@@ -145,6 +148,17 @@ def _with_every_state(profile: Profile, models: Models) -> Profile:
     """A state is scored whether or not this place has turned it on."""
     rules = {name: profile.states.get(name) or StateRule(cues=DISPLAYS) for name in models.states}
     return replace(profile, describe_only=False, states={name: replace(r, active=True) for name, r in rules.items()})
+
+
+def _with_only_emotions(profile: Profile) -> Profile:
+    """Each emotion's advice is scored whether or not this place has turned it on, with nothing to outrank it."""
+    return replace(
+        profile,
+        describe_only=False,
+        states={},
+        displays={name: replace(rule, active=False) for name, rule in profile.displays.items()},
+        emotions={name: replace(rule, active=True) for name, rule in profile.emotions.items()},
+    )
 
 
 def _fits_any(advice: Advice, spans: Iterable[Span], profile: Profile) -> bool:

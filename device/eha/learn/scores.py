@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -38,7 +38,7 @@ class DisplayScores:
 
 @dataclass(frozen=True, slots=True)
 class Classification:
-    """States, by one rule for choosing among them."""
+    """States or emotions, by one rule for choosing among them."""
 
     confusion: Mapping[str, Mapping[str, int]]  # label → prediction → examples
     true_positive_rate: Mapping[str, Figure]
@@ -72,6 +72,7 @@ class AdviceScores:
     precision: Figure
     per_hour: Figure
     given: Mapping[str, int]  # by the advice's label
+    precision_by_label: Mapping[str, Figure]  # likewise
     unfitting: Mapping[str, int]  # by the clip's label
     events: EventAdvice
     by_label: Mapping[str, EventAdvice]
@@ -123,8 +124,8 @@ def score_states(outcomes: Sequence[Outcome]) -> StateScores:
     events = [event for outcome in outcomes for event in outcome.events]
     blank = [outcome.states for outcome in outcomes if not outcome.events]
     return StateScores(
-        lenient=_classify(events, _leniently),
-        strict=_classify(events, lambda event: likeliest(event.states)),
+        lenient=classification([(event.span.label, _leniently(event)) for event in events]),
+        strict=classification([(event.span.label, likeliest(event.states)) for event in events]),
         none_clips_with_any=share(sum(any(p >= PRESENT for p in states.values()) for states in blank), len(blank)),
     )
 
@@ -134,16 +135,17 @@ def _leniently(event: Event) -> str:
     return label if event.states.get(label, 0.0) > LENIENT_FROM else likeliest(event.states)
 
 
-def _classify(events: Sequence[Event], choose: Callable[[Event], str]) -> Classification:
-    pairs = Counter((event.span.label, choose(event)) for event in events)
-    rows = _labels(events)
+def classification(examples: Sequence[tuple[str, str]]) -> Classification:
+    """From each example's label, and what it was read as."""
+    pairs = Counter(examples)
+    rows = sorted({label for label, _ in examples})
     labels = [label for label in rows if label != OTHER]  # which can only add to the false positives
     columns = [*labels, *sorted({chosen for _, chosen in pairs}.difference(labels), key=lambda c: (c == NONE, c))]
     confusion = {label: {chosen: pairs[label, chosen] for chosen in columns} for label in rows}
     totals = {label: sum(row.values()) for label, row in confusion.items()}
     true = {label: share(pairs[label, label], totals[label]) for label in labels}
     false = {
-        label: share(sum(pairs[other, label] for other in rows if other != label), len(events) - totals[label])
+        label: share(sum(pairs[other, label] for other in rows if other != label), len(examples) - totals[label])
         for label in labels
     }
     return Classification(confusion, true, false, mean_share([*true.values()]), mean_share([*false.values()]))
@@ -152,12 +154,14 @@ def _classify(events: Sequence[Event], choose: Callable[[Event], str]) -> Classi
 def score_advice(outcomes: Sequence[Outcome]) -> AdviceScores:
     """Score any clips, of one dataset or of several. Those without labels count only towards the rate."""
     said = [(outcome, said) for outcome in outcomes for said in outcome.said]
-    judged = [each.fits for _, each in said if each.fits is not None]
+    given = Counter(each.advice.label for _, each in said if each.fits is not None)
+    fitting = Counter(each.advice.label for _, each in said if each.fits)
     events = _events(outcomes)
     return AdviceScores(
-        precision=share(sum(judged), len(judged)),
+        precision=share(fitting.total(), given.total()),
         per_hour=per_hour(len(said), sum(outcome.end_s - outcome.start_s for outcome in outcomes)),
         given=_tally(each.advice.label for _, each in said),
+        precision_by_label={name: share(fitting[name], count) for name, count in sorted(given.items())},
         unfitting=_tally(outcome.label or NONE for outcome, each in said if each.fits is False),
         events=score_events(events),
         by_label={name: score_events([e for e in events if e.span.label == name]) for name in _labels(events)},

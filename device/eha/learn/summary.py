@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from eha.learn.emotion_scores import OURS, PAPER, EmotionScores
 from eha.learn.evaluation import DatasetScores
 from eha.learn.intervals import Figure
 from eha.learn.replay import LAG_S
 from eha.learn.scores import LENIENT_FROM, AdviceScores, Classification, DisplayScores, StateScores
 
 KEY = "Each figure has its count and, in brackets, a 95% interval."
+MOST_CLASSES_SHOWN = 24  # in a confusion matrix; the JSON has them all
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,11 @@ def sections(scores: DatasetScores) -> Iterator[Section]:
         yield _displays(scores.displays)
     if scores.states:
         yield from _states(scores.states)
-    yield _advice(scores.advice, labelled=scores.kind is not None)
+    if scores.emotions:
+        yield from _emotions(scores.emotions)
+        yield _emotion_advice(scores.advice)
+    else:
+        yield _advice(scores.advice, labelled=scores.kind is not None)
 
 
 def percent(figure: Figure) -> str:
@@ -82,6 +88,53 @@ def _states(scores: StateScores) -> Iterator[Section]:
     yield _classes(f"States, by the paper's lenient rule: likeliest, or over {LENIENT_FROM}", scores.lenient, [])
     lines = [f"Clips labelled none with any state: {percent(blank)}"] if blank.of else []
     yield _classes("States, by strict top-1", scores.strict, lines)
+
+
+def _emotions(scores: EmotionScores) -> Iterator[Section]:
+    def decimal(value: float | None, digits: int = 2) -> str:
+        return "–" if value is None else f"{value:.{digits}f}"
+
+    rows = [
+        [
+            m.classifier,
+            m.part,
+            *map(decimal, (m.aroc, m.two_afc, m.f1)),
+            percent(m.accuracy),
+            _figure(m.mean_recall, 100, 1, "%"),
+        ]
+        for m in scores.methods
+    ]
+    whole = [method for method in scores.methods if method.part == scores.methods[0].part]
+    lines = ["A clip with no face that can be read counts as wrong."]
+    if len(whole) > 2:
+        lines.append("A person's baseline is their mean over all their clips, with the labels hidden.")
+    yield Section(
+        f"Emotions: choosing among the dataset's {len(scores.classes)}",
+        ["Classifier", "Units", "AROC", "2AFC", "F1", "Accuracy", "Mean recall"],
+        rows,
+        lines,
+    )
+    yield Section(
+        "Emotions: other choices",
+        ["Classifier", "Among all the model's", "Six-choice", "Choices, mean"],
+        [[m.classifier, percent(m.among_all), percent(m.six_choice), decimal(m.mean_choices, 1)] for m in whole],
+        ["The six-choice test offers the emotion, those of its foils that the dataset has, and none of the above."],
+    )
+    if len(scores.classes) <= MOST_CLASSES_SHOWN:
+        for name in (OURS, PAPER):
+            yield _classes(f"Emotions, by class: {name}", scores.by_class[name], [])
+
+
+def _emotion_advice(scores: AdviceScores) -> Section:
+    return Section(
+        "Advice, with every emotion turned on and nothing else",
+        ["Advice about", "Right", "Its clips that got it"],
+        [
+            [name, percent(right), percent(scores.by_label[name].fitting) if name in scores.by_label else "–"]
+            for name, right in scores.precision_by_label.items()
+        ],
+        [f"Precision, all the advice that fits the label: {percent(scores.precision)}"],
+    )
 
 
 def _classes(title: str, scores: Classification, lines: Sequence[str]) -> Section:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -28,13 +28,19 @@ class Training:
     taught: Mapping[str, int]  # examples in the datasets given, by label
     replaced: int  # earlier clips that these take the place of
     kept: int  # earlier clips that still count
+    adopted: bool
 
 
-def train(datasets: Sequence[Dataset], progress: Progress = no_progress) -> Training:
+def train(
+    datasets: Sequence[Dataset],
+    progress: Progress = no_progress,
+    accept: Callable[[Models, Models], bool] | None = None,
+) -> Training:
     """Learn from `datasets` and put the result in use, or fail and change nothing.
 
     The models are fitted afresh to all that the user has ever taught. A dataset or a file that was taught before
-    takes the place of its old self, so it counts once, and a corrected label corrects the model.
+    takes the place of its old self, so it counts once, and a corrected label corrects the model. `accept` is shown
+    the models before and after, and may keep the old ones.
     """
     new: dict[Example, Clip] = {}
     for dataset in datasets:
@@ -52,12 +58,19 @@ def train(datasets: Sequence[Dataset], progress: Progress = no_progress) -> Trai
         lessons = [(e.kind, history.clip(e)) for e in kept] + [(e.kind, clip) for e, clip in new.items()]
         show(0.2)
         plain = load_models(shipped("models"))
-        learnt = {span.label for example in earlier for span in example.spans}
-        start = Models(_reset(before.displays, plain.displays, learnt), _reset(before.states, plain.states, learnt))
+        learnt = {span.label for example in earlier if example.kind != "emotions" for span in example.spans}
+        start = Models(
+            _reset(before.displays, plain.displays, learnt),
+            _reset(before.states, plain.states, learnt),
+            (plain if any(example.kind == "emotions" for example in earlier) else before).emotions,
+        )
         after = fit(lessons, start)
         show(0.8)
-        history.adopt(Models(_own(after.displays, plain.displays), _own(after.states, plain.states)), kept, new)
-    return Training(before, after, dict(sorted(taught.items())), len(earlier) - len(kept), len(kept))
+        if adopted := accept is None or accept(before, after):
+            emotions = None if after.emotions == plain.emotions else after.emotions
+            own = Models(_own(after.displays, plain.displays), _own(after.states, plain.states), emotions)
+            history.adopt(own, kept, new)
+    return Training(before, after, dict(sorted(taught.items())), len(earlier) - len(kept), len(kept), adopted)
 
 
 def undo() -> set[str]:

@@ -61,7 +61,7 @@ class Stretch:
         faces = []
         while self._faces and self._faces[0].time_s <= step.time_s + EARLY_S:
             faces.append(self._faces.popleft())
-        rows = [_measures(face) for face in faces if face.partner == faces[-1].partner]
+        rows = [unit_values(face) for face in faces if face.partner == faces[-1].partner]
         now = mean_observed(np.array(rows)) if rows else None
         if now is not None:
             speeds = np.full(COUNT, nan) if self._last is None or step.fresh else np.abs(now - self._last) / STEP_S
@@ -98,6 +98,7 @@ def mean_observed(rows: Array) -> Array:
     return np.asarray(np.where(seen, rows, 0.0).sum(axis=0) / np.where(counts, counts, nan))
 
 
-def _measures(face: Face) -> list[float]:
+def unit_values(face: Face) -> list[float]:
+    """One frame's EMOTION_UNITS, or NaN. A turn, a tilt and a glance still have their sides."""
     angles = face.yaw_deg, face.pitch_deg, face.roll_deg, face.gaze_x_deg + face.yaw_deg
     return [*[face.units.get(unit, nan) for unit in _FACE_UNITS], *[angle / DEG_PER_INTENSITY for angle in angles]]

@@ -26,7 +26,7 @@ PROTOTYPE_HANDICAP = {"silent": 1.0, "speaking": 3.0}
 BORROWED_HANDICAP = 2.0  # for a centroid that was learnt from the other manner
 
 _FACE_AT_REST = Range(-0.6, 0.6, 0.7)
-_HEAD_AT_REST = Range(-5.0, 5.0, 2.0)  # where the wearer stands and how tall they are is not an expression
+_HEAD_AT_REST = Range(-5.0, 5.0, 2.0, either_way=True)  # where the wearer stands is not an expression
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +93,7 @@ class Classifier:
             seconds=clip.seconds,
         )
 
-    def log_odds(
-        self, clip: Description, *, usual: Array | None = None, pooled: Collection[str] = ()
-    ) -> dict[str, float]:
+    def log_odds(self, clip: Description, usual: Array | None, pooled: Collection[str]) -> dict[str, float]:
         """Each emotion's score, and that of NONE_OF_THESE: the mean of those that are `pooled`."""
         table = self._table(clip, usual)
         if not table.seen.any():
@@ -208,7 +206,10 @@ class PartnerEmotions:
         if not (description := _slide(self._stretch, step)):
             return None
         values = description.values.tolist()
-        values[:COUNT] = [nan if isnan(v) else rest.step(v) for rest, v in zip(self._rests, values, strict=False)]
+        for number, rest in enumerate(self._rests):
+            if not isnan(values[number]):
+                rest.learn(values[number])
+                values[number] -= rest.rest
         return self._classifier.judge(replace(description, values=np.array(values)))
 
 
