@@ -22,7 +22,7 @@ class Act:
 
     def peak(self) -> Face:
         """The one picture that stands for the act."""
-        return next(Scene(blinks=False).hold(1, 0, **self.held).faces(1))
+        return Scene.pose(**self.held)
 
 
 def _after(seconds: float) -> Scene:

@@ -45,6 +45,11 @@ class Scene:
     _last_s: float = 0.0  # when the latest step began
     _motions: tuple[tuple[float, float, Motion], ...] = ()  # each from, until
 
+    @staticmethod
+    def pose(**values: float) -> Face:
+        """One Face that holds these units and angles."""
+        return next(Scene(blinks=False).hold(1, 0, **values).faces(1))
+
     def move(self, seconds: float, motion: Motion, release_s: float = 0.0) -> Scene:
         """Any movement, as a function of time. It may run on for `release_s` into the next step."""
         start, end = self.duration_s, self.duration_s + seconds

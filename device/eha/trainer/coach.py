@@ -1,0 +1,109 @@
+"""From an attempt to its label, and to what the learner could do more and less of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+from eha.errors import InputError
+from eha.mind.emotion_clips import _measures
+from eha.mind.emotions import Classifier
+from eha.puppet.acts import ACTED_S, ACTS
+from eha.records import Face
+from eha.tables import EMOTION_UNITS, EmotionModel
+from eha.trainer.clip import NO_FACE
+from eha.trainer.moves import MOVES, levels
+
+MOST_TIPS = 3  # more than this cannot be kept in mind while making a face
+NOTICEABLE = 0.7  # of intensity; resting faces differ by about this much
+SLIGHT = 0.3  # worth a tip only when nothing else explains another label
+
+
+@dataclass(frozen=True, slots=True)
+class Tip:
+    """One move to do more or less of. `change` is the intensity that is missing or, below 0, too much."""
+
+    unit: str
+    change: float
+
+    @property
+    def more(self) -> bool:
+        return self.change > 0
+
+    @property
+    def words(self) -> str:
+        return MOVES[self.unit].more if self.more else MOVES[self.unit].less
+
+
+@dataclass(frozen=True, slots=True)
+class Coaching:
+    """What the camera saw in an attempt at one emotion."""
+
+    label: str
+    tips: list[Tip]  # the largest difference first
+    goal: Mapping[str, float]  # each move's intensity in the target
+    units: list[str]  # every move: those with tips, then those that matter most to the target
+    distance: float  # the intensity that is missing or too much, over all the moves
+    at_s: float  # the middle of the stretch that was judged
+
+
+class Coach:
+    """Pure. A tip asks for more only of what the sample visibly does, so the words never contradict the picture."""
+
+    def __init__(self, model: EmotionModel) -> None:
+        self.model = model
+        self._classifier = Classifier(model)
+
+    def label(self, faces: Sequence[Face]) -> str | None:
+        """The emotion of some frames, or nothing if no face could be read."""
+        verdict = self._classifier.classify(faces)
+        return verdict.label if verdict else None
+
+    def coach(self, faces: Sequence[Face], target: str) -> Coaching:
+        """Judge the most expressive stretch of an attempt."""
+        stretch = fullest(faces)
+        if not (verdict := self._classifier.classify(stretch)):
+            raise InputError(NO_FACE)
+        shown, typical, sample = levels(verdict.units), levels(self.model.emotions[target].units), _sample(target)
+        goal = {unit: min(typical.get(unit, 0.0), sample[unit]) for unit in MOVES}
+        gaps = []
+        for unit, value in shown.items():
+            # Anything from the typical face to the sample's, which is larger than life, is that emotion.
+            tip = Tip(unit, min(max(value, goal[unit]), max(typical.get(unit, 0.0), sample[unit])) - value)
+            if tip.change and tip.words:
+                gaps.append(tip)
+        gaps.sort(key=lambda tip: -abs(tip.change))
+        tips = [tip for tip in gaps if abs(tip.change) >= NOTICEABLE][:MOST_TIPS]
+        if not tips and verdict.label != target:
+            tips = [tip for tip in gaps if abs(tip.change) >= SLIGHT][:1]
+        rest = sorted(MOVES, key=lambda unit: (-goal[unit], -shown.get(unit, 0.0)))
+        return Coaching(
+            label=verdict.label,
+            tips=tips,
+            goal=goal,
+            units=list(dict.fromkeys([*(tip.unit for tip in tips), *rest])),
+            distance=sum(abs(tip.change) for tip in gaps),
+            at_s=(stretch[0].time_s + stretch[-1].time_s) / 2,
+        )
+
+
+def fullest(faces: Sequence[Face]) -> Sequence[Face]:
+    """The ACTED_S in which the face does most, whatever the target: not the getting ready, nor reaching for Stop."""
+    effort = [0.0, *accumulate(1 + sum(moves_of(face).values()) if face.found else 0 for face in faces)]
+    spans, start = [], 0
+    for end, face in enumerate(faces, 1):
+        while face.time_s - faces[start].time_s > ACTED_S:
+            start += 1
+        spans.append((effort[end] - effort[start], start, end))
+    _, start, end = max(spans, default=(0, 0, 0))
+    return faces[start:end]
+
+
+def moves_of(face: Face) -> dict[str, float]:
+    """The intensity of each move in one frame."""
+    return levels(dict(zip(EMOTION_UNITS, _measures(face), strict=True)))
+
+
+@cache
+def _sample(emotion: str) -> dict[str, float]:
+    return dict.fromkeys(MOVES, 0.0) | moves_of(ACTS[emotion].peak())

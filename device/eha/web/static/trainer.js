@@ -1,0 +1,37 @@
+// What every page of the trainer does: pause the earpiece's advice, draw still faces, and start players.
+
+import { ask, poll } from "./forms.js";
+import { Head } from "./head.js";
+import { Player } from "./trainer-player.js";
+
+const RENEW_MS = 2000;
+const IDLE_MS = 5 * 60_000; // a page that was left open must not silence the earpiece all day
+
+let touched = performance.now();
+for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => (touched = performance.now()));
+
+export const isIdle = () => performance.now() - touched > IDLE_MS;
+
+/** Renews the pause, for longer if the learner is `leaving` for the phone's camera. Gives the camera's state. */
+export function stayHere(leaving = false) {
+  return ask("/practise/here", new URLSearchParams(leaving ? { leaving } : {}));
+}
+
+/** Draws the still faces inside `root`, and loads each player that has its reel with it. */
+export async function bringToLife(root, extras = {}) {
+  for (const canvas of root.querySelectorAll("[data-still]")) {
+    (await Head.on(canvas, canvas.dataset.skin)).show(JSON.parse(canvas.dataset.still), 0);
+  }
+  const part = root.querySelector("[data-reel]");
+  const player = part && (await Player.in(part));
+  player?.load({ ...JSON.parse(part.dataset.reel), ...extras });
+  return player;
+}
+
+export const ready = bringToLife(document);
+
+poll(async () => {
+  if (isIdle()) return;
+  const detail = await stayHere().catch(() => null);
+  if (detail) dispatchEvent(new CustomEvent("here", { detail }));
+}, RENEW_MS);
