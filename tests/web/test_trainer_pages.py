@@ -91,7 +91,7 @@ def test_a_carers_clip_becomes_a_sample(site, happy):
     expect(page.locator("#sample-name")).to_have_text("1 of 6: A drawing")
     page.get_by_role("button", name="The next sample").click()
     expect(page.locator("#sample-name")).to_have_text("2 of 6: <b>Gran</b>")
-    page.wait_for_function("() => document.querySelector('[data-screen]').width === 360")
+    page.wait_for_function("() => document.querySelector('[data-screen]').width === 270")
     check_page(page, "trainer-samples")
 
 

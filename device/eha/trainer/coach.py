@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate
 
 from eha.errors import InputError
-from eha.mind.emotion_clips import _measures
+from eha.mind.emotion_clips import unit_values
 from eha.mind.emotions import Classifier
 from eha.puppet.acts import ACTED_S, ACTS
 from eha.records import Face
@@ -101,7 +101,7 @@ def fullest(faces: Sequence[Face]) -> Sequence[Face]:
 
 def moves_of(face: Face) -> dict[str, float]:
     """The intensity of each move in one frame."""
-    return levels(dict(zip(EMOTION_UNITS, _measures(face), strict=True)))
+    return levels(dict(zip(EMOTION_UNITS, unit_values(face), strict=True)))
 
 
 @cache

@@ -9,11 +9,11 @@ export function jpeg(base64) {
   return new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], { type: "image/jpeg" });
 }
 
-/** Draws a picture, whole, in the middle of a square canvas. */
+/** Draws the square in the middle of a picture, where a person who films themselves has their face. */
 export async function drawPicture(canvas, blob, stillWanted = () => true) {
   const picture = await createImageBitmap(blob);
   if (stillWanted()) {
-    const side = (canvas.width = canvas.height = Math.max(picture.width, picture.height));
+    const side = (canvas.width = canvas.height = Math.min(picture.width, picture.height));
     canvas.getContext("2d").drawImage(picture, (side - picture.width) / 2, (side - picture.height) / 2);
   }
   picture.close();
@@ -66,13 +66,18 @@ export class Player {
       if (time < end) this.#playing = requestAnimationFrame(step);
       else this.pause();
     };
-    this.button.lastElementChild.textContent = "Pause";
+    this.#offer("Pause");
     step();
   }
 
   pause() {
     this.#playing = cancelAnimationFrame(this.#playing);
-    this.button.lastElementChild.textContent = "Play";
+    this.#offer("Play");
+  }
+
+  #offer(word) {
+    this.button.lastElementChild.textContent = word;
+    this.button.firstElementChild.toggleAttribute("hidden", word !== "Play");
   }
 
   #show(time) {
