@@ -70,7 +70,7 @@ def _observe(clip: Clip, models: Models, names: Sequence[str]) -> pd.DataFrame:
 
 def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFrame) -> StateModel:
     steps = steps.rename(columns={f"{STATE} {name}": STATE, f"{BEFORE} {name}": BEFORE})
-    if not steps[STATE].any():
+    if steps.empty or not (steps[STATE].any() or start.signs):  # a known state can be learnt from its absence alone
         return start
     priors = {display: start.signs.get(display, UNTELLING) for display in DISPLAYS}
     tables = _count(STATE, {display: _table(sign) for display, sign in priors.items()}, steps)
