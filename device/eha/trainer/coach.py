@@ -72,7 +72,7 @@ class Coach:
             tip = Tip(unit, min(max(value, goal[unit]), max(typical.get(unit, 0.0), sample[unit])) - value)
             if tip.change and tip.words:
                 gaps.append(tip)
-        gaps.sort(key=lambda tip: -abs(tip.change))
+        gaps = sorted(_one_for_the_chin(gaps), key=lambda tip: -abs(tip.change))
         tips = [tip for tip in gaps if abs(tip.change) >= NOTICEABLE][:MOST_TIPS]
         if not tips and verdict.label != target:
             tips = [tip for tip in gaps if abs(tip.change) >= SLIGHT][:1]
@@ -85,6 +85,15 @@ class Coach:
             distance=sum(abs(tip.change) for tip in gaps),
             at_s=(stretch[0].time_s + stretch[-1].time_s) / 2,
         )
+
+
+def _one_for_the_chin(gaps: list[Tip]) -> list[Tip]:
+    """Less head down and more head up are one movement, so they are one tip."""
+    chin = [tip for tip in gaps if tip.unit in ("AU53", "AU54")]
+    if len(chin) < 2:
+        return gaps
+    more = max(chin, key=lambda tip: tip.change)
+    return [*(tip for tip in gaps if tip not in chin), Tip(more.unit, sum(abs(tip.change) for tip in chin))]
 
 
 def fullest(faces: Sequence[Face]) -> Sequence[Face]:
