@@ -13,7 +13,10 @@ from eha.profile import Profile
 from eha.show.lines import Timeline, print_json
 
 if TYPE_CHECKING:
-    from eha import speech
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from eha import index, speech
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Outputs:
     annotate: Path | None = None
     live: bool = False  # moments come in real time
     aloud: bool = False
+    record: bool = False
+    timeline: bool = True  # where there is neither JSON nor a screen
 
     def check(self, source: Path | None = None) -> None:
         """Refuse files that would replace the input, or what is plainly something else."""
@@ -43,6 +48,10 @@ class Audience:
         self._views: list[Callable[[Moment], None]] = []
         self._earpieces: list[speech.Player | speech.WavWriter] = []
         self._timeline = None
+        self._wav = None
+        if outputs.record:
+            recorder = stack.enter_context(open_recorder(report))
+            self._views.append(lambda moment: recorder.step(moment, pipeline.profile))
         if outputs.annotate:
             from eha.show.annotated import AnnotatedVideo
 
@@ -50,26 +59,26 @@ class Audience:
         if outputs.audio_out:
             from eha.speech import WavWriter
 
-            wav = stack.enter_context(WavWriter(outputs.audio_out, pipeline.profile))
+            wav = self._wav = stack.enter_context(WavWriter(outputs.audio_out, pipeline.profile))
             self._earpieces.append(wav)
             self._views.append(lambda moment: wav.advance(moment.face.time_s))
         if outputs.aloud:
             from eha.speech import Player
 
-            self._earpieces.append(stack.enter_context(Player(pipeline.profile, report)))
+            self._earpieces.append(stack.enter_context(Player(pipeline.profile)))
         if outputs.json:
             self._views.append(print_json)
         elif outputs.live and sys.stdout.isatty():
             from eha.show.screen import advisor_screen
 
             self._views.append(stack.enter_context(advisor_screen(lambda: f"Advisor: {pipeline.profile.name}")))
-        else:
+        elif outputs.timeline:
             self._timeline = Timeline()
             self._views.append(self._timeline.step)
 
-    def step(self, moment: Moment) -> None:
+    def step(self, moment: Moment, *, heard: bool = True) -> None:
         """Pass a moment on: to the ear first, since that is what must not be late."""
-        for advice in moment.advice:
+        for advice in moment.advice if heard else ():
             for earpiece in self._earpieces:
                 earpiece.play(advice)
         for view in self._views:
@@ -77,13 +86,25 @@ class Audience:
 
     def follow(self, profile: Profile) -> None:
         """Get another profile's phrases ready."""
-        for earpiece in self._earpieces:
-            earpiece.follow(profile)
+        if self._wav:
+            self._wav.follow(profile)
 
     def finish(self) -> None:
         """The source has ended."""
         if self._timeline:
             self._timeline.summarise()
+
+
+def open_recorder(report: Callable[[str], None]) -> "index.Recorder":
+    """The index's recorder, to be entered. It loads OpenCV only if a carer has turned pictures on."""
+    from eha.index import Recorder
+
+    def encode(image: "NDArray[np.uint8]") -> bytes:
+        from eha.show.jpeg import jpeg
+
+        return jpeg(image)
+
+    return Recorder(report, encode)
 
 
 def _same(path: Path, other: Path) -> bool:

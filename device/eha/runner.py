@@ -1,14 +1,18 @@
-"""A whole run: a source, through the pipeline, to its outputs."""
+"""A whole run of a file or the demo: a source, through the pipeline, to its outputs."""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack
+from math import inf
+from typing import TypeVar
 
 from eha.errors import EhaError
 from eha.outputs import Audience, Outputs
 from eha.pipeline import Moment, Pipeline
 from eha.profile import Profile, ProfileFollower
 from eha.records import Face, Frame
+
+Item = TypeVar("Item", bound=Frame | Face)
 
 
 def run(
@@ -23,7 +27,7 @@ def run(
     with ExitStack() as stack:
         items = iter(items)
         if isinstance(items, Generator):
-            stack.callback(items.close)  # releases the camera, however the run ends
+            stack.callback(items.close)  # releases the file, however the run ends
         audience = None
         for moment in pipeline.run(items):
             # Opened only now, so that a source or a model that cannot be read leaves earlier output files alone.
@@ -49,11 +53,11 @@ def _follow(profile: Profile, pipeline: Pipeline, audience: Audience) -> str:
     return f"Now using the {profile.name} profile."
 
 
-def in_real_time(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """The frames, no faster than a camera would give them."""
-    start_s = None
-    for index, frame in enumerate(frames):
-        if index:  # the clock starts once the first frame has been taken, which loads the models and the voice
-            start_s = start_s or time.monotonic()
-            time.sleep(max(0.0, start_s + frame.time_s - time.monotonic()))
-        yield frame
+def in_real_time(items: Iterable[Item]) -> Iterator[Item]:
+    """The items, no faster than a camera would give them. After a slow reader, they do not hurry to catch up."""
+    zero_s = -inf
+    for item in items:
+        now_s = time.monotonic()
+        zero_s = max(zero_s, now_s - item.time_s)
+        time.sleep(max(0.0, zero_s + item.time_s - now_s))
+        yield item

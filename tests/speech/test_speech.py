@@ -4,7 +4,6 @@ import itertools
 import resource
 import subprocess
 import sys
-import threading
 import wave
 from dataclasses import replace
 from typing import get_args
@@ -14,10 +13,13 @@ import pytest
 
 from eha.advice.pacing import TONE_S, sounds_for_s
 from eha.errors import EhaError, InputError
+from eha.link import SIGNALS, Say
 from eha.profile import load_profile
+from eha.profile.repertoire import every_sound
 from eha.records import Advice, Tone
-from eha.speech import Player, WavWriter, has_sound_card, phrases
+from eha.speech import Player, WavWriter, has_sound_card, phrases, prerender
 from eha.speech.levels import PEAK_DB, RATE, SPEECH_DB, level
+from eha.speech.repertoire import samples_of
 from eha.speech.sounds import Sounds
 from profile_files import write_profile
 
@@ -81,15 +83,14 @@ def test_a_click_is_capped_rather_than_levelled():
     assert decibels(abs(samples(level(click, SPEECH_DB, 1))).max()) == pytest.approx(PEAK_DB, abs=0.01)
 
 
-def test_tones_are_short_soft_and_unlike_each_other():
-    sounds = Sounds(tones_only())
+def test_tones_and_signals_are_short_soft_and_unlike_each_other():
     pictures = []
-    for tone in get_args(Tone):
-        sound = samples(sounds.of(replace(TONE, tone=tone)))
-        assert len(sound) / RATE < TONE_S
+    for say in [*(Say(tone=tone) for tone in get_args(Tone)), *(Say(signal=signal) for signal in SIGNALS)]:
+        sound = samples(samples_of(say, school().voice))
+        assert len(sound) / RATE < (TONE_S if say.tone else 1.5)
         assert decibels(sound.std()) < SPEECH_DB - 3
         assert abs(sound[: RATE // 200]).max() < 0.1 * abs(sound).max()
-        spectrogram = abs(np.fft.rfft(np.pad(sound, (0, RATE - len(sound))).reshape(25, -1))).ravel()
+        spectrogram = abs(np.fft.rfft(np.pad(sound, (0, 2 * RATE - len(sound))).reshape(50, -1))).ravel()
         pictures.append(spectrogram / np.linalg.norm(spectrogram))
     assert max(a @ b for a, b in itertools.combinations(pictures, 2)) < 0.8
 
@@ -217,39 +218,32 @@ def test_a_sound_card_is_one_that_can_be_played_on(tmp_path, monkeypatch):
     assert not has_sound_card("null")
 
 
-def test_the_player_sends_the_sound_to_alsa_in_the_current_profiles_voice(tmp_path):
-    reports, soft = [], school("voice.volume = 0.2")
-    with Player(school(), reports.append, earpiece(tmp_path), clock=lambda: 0) as player:
-        player.follow(soft)
+def test_the_player_sends_the_sound_to_alsa(tmp_path):
+    with Player(school(), earpiece(tmp_path)) as player:
         player.play(NOD)
-    assert (tmp_path / "ear.raw").read_bytes().startswith(Sounds(soft).of(NOD))
-    assert reports == []
-
-
-def test_late_advice_is_dropped(tmp_path):
-    reports = []
-    with Player(tones_only(), reports.append, earpiece(tmp_path), clock=iter([0, 1.5]).__next__) as player:
-        player.play(TONE)
-    assert not (tmp_path / "ear.raw").exists()
-    assert reports == ["the advice at 2.0 s was not played, because it would have been late"]
-
-
-def test_a_failing_earpiece_is_reported_once_off_the_callers_thread_and_fails_the_run():
-    reports = []
-    player = Player(tones_only(), lambda line: reports.append((line, threading.current_thread())), NO_DEVICE, lambda: 0)
-    player.play(TONE)
-    player.play(TONE)
-    with pytest.raises(EhaError, match="2 of the sounds could not be played"):
-        player.close()
-    ((line, thread),) = reports
-    assert f"cannot play on the {NO_DEVICE} sound device" in line
-    assert thread is not threading.current_thread()
-
-
-def test_a_bad_voice_in_an_edited_profile_is_reported_and_advice_goes_on(tmp_path):
-    reports = []
-    with Player(school(), reports.append, earpiece(tmp_path), clock=lambda: 0) as player:
-        player.follow(school('voice.name = "nobody"'))
-        player.play(NOD)
-    assert "nobody" in reports[0]
     assert (tmp_path / "ear.raw").read_bytes().startswith(Sounds(school()).of(NOD))
+
+
+def test_a_failing_sound_card_fails_the_run():
+    message = f"2 of the sounds could not be played: cannot play on the {NO_DEVICE}"
+    with pytest.raises(EhaError, match=message), Player(tones_only(), NO_DEVICE) as player:
+        player.play(TONE)
+        player.play(TONE)
+
+
+def test_the_cache_keeps_what_is_in_use_and_does_not_grow_for_ever(cache, monkeypatch):
+    monkeypatch.setattr(phrases, "MOST_PHRASES", 3)
+    voice = school().voice
+    phrases.render(["One.", "Two.", "Three."], voice)
+    first = phrases.spoken("One.", voice)
+    phrases.render(["One.", "Four.", "Five."], voice)
+    assert len(list(cache.rglob("*.wav"))) == 3
+    stand_in_engine("raise SystemExit(1)", cache, monkeypatch)
+    assert np.array_equal(phrases.spoken("One.", voice), first)
+
+
+def test_a_new_device_needs_no_engine_for_anything_that_it_can_say(tmp_path, monkeypatch):
+    prerender()
+    stand_in_engine("raise SystemExit(1)", tmp_path, monkeypatch)
+    for profile in map(load_profile, ["home", "playground", "school"]):
+        assert all(samples_of(sound.say, profile.voice) for sound in every_sound(profile))

@@ -1,6 +1,5 @@
 """`eha run`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -10,37 +9,58 @@ from eha.cli.options import Annotate, AudioOut, Json
 from eha.cli.terminal import note, progress_bar
 from eha.errors import InputError
 
+_LIVE = ("webcam", "picamera", "loop")
+
 
 def run(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A video, a trace, or webcam[:N].")],
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE", help="A video, a trace, webcam[:N], picamera, or loop:FILE to play a file as the camera."
+        ),
+    ],
     profile: Annotated[
         str | None, typer.Option(metavar="NAME|FILE", help="The profile to use in place of the selected one.")
     ] = None,
     json: Json = False,
+    record: Annotated[bool, typer.Option("--record", help="Keep a file's events, as a camera's always are.")] = False,
     audio_out: AudioOut = None,
     annotate: Annotate = None,
 ) -> None:
     """Read a face and give advice.
 
-    A webcam's advice is spoken. A file is read as fast as it can be, and makes no sound.
+    A camera's advice is spoken, and its events are kept. A file is read as fast as it can be, and makes no sound.
     """
-    from eha import runner
-    from eha.face.trace import Trace
     from eha.outputs import Outputs
-    from eha.profile import ProfileFollower
-    from eha.sources import open_source, webcam_index
+    from eha.profile import ProfileFollower, load_profile
+
+    if source.lower().partition(":")[0] in _LIVE:
+        from eha.live import cameras, loop
+        from eha.store.system import on_wearable
+
+        camera = cameras.camera_for(source)
+        if profile and not on_wearable():
+            load_profile(profile)  # somebody has just typed it, and can mend it
+        outputs = Outputs(json, audio_out, annotate, live=True, timeline=not on_wearable())  # that would be its log
+        outputs.check(camera.file)
+        _check_pictures(annotate, camera.file)
+        loop.run(camera, profile, outputs, note)
+        return
+
+    from eha import runner
+    from eha.sources import open_source
 
     follower = ProfileFollower(profile, note)
     items = open_source(source)
-    if annotate and isinstance(items, Trace):
-        raise InputError(f"{source} is a trace, which has no pictures to annotate; give the video that it came from")
-    live = aloud = webcam_index(source) is not None
-    if live:
-        from eha.speech import has_sound_card
-
-        if not (aloud := has_sound_card()):
-            note("There is no sound card, so advice will not be spoken.")
-    outputs = Outputs(json, audio_out, annotate, live, aloud)
+    _check_pictures(annotate, Path(source))
+    outputs = Outputs(json, audio_out, annotate, record=record)
     outputs.check(Path(source))
-    with nullcontext(lambda _: None) if live else progress_bar("Reading") as show:
+    with progress_bar("Reading") as show:
         runner.run(items, follower, outputs, note, lambda _: show(items.progress))
+
+
+def _check_pictures(annotate: Path | None, file: Path | None) -> None:
+    from eha.face.trace import is_trace
+
+    if annotate and file and is_trace(file):
+        raise InputError(f"{file} is a trace, which has no pictures to annotate; give the video that it came from")

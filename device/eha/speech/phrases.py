@@ -7,6 +7,7 @@ import sys
 import tempfile
 import wave
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from eha.errors import EhaError, InputError
 from eha.profile import Voice
 from eha.speech import engine
 from eha.speech.levels import FULL_SCALE, RATE, SAMPLE_BYTES, Samples
+from eha.store.clock import slowdown
 from eha.store.files import write_atomically
 from eha.store.paths import cache_dir
 
@@ -22,11 +24,13 @@ CACHE_VERSION = 1
 # Far above the 0.03 s a phrase that a laptop takes, so that a busy Pi is never mistaken for a hung engine.
 START_LIMIT_S = 20.0
 PHRASE_LIMIT_S = 2.0
+MOST_PHRASES = 1000  # about 120 MB; each voice and speed that is tried adds a set
 
 
 def render(texts: Iterable[str], voice: Voice) -> None:
     """Put each phrase in the cache, unless it is there."""
-    missing = [text for text in dict.fromkeys(texts) if _read(_cached(text, voice)) is None]
+    wanted = {text: _cached(text, voice) for text in texts}
+    missing = [text for text, path in wanted.items() if _read(path) is None]
     if not missing:
         return
     try:
@@ -36,7 +40,8 @@ def render(texts: Iterable[str], voice: Voice) -> None:
             for draft, text in drafts.items():
                 if _read(draft) is None:
                     raise EhaError(f'eSpeak NG made no sound for "{text}"; reword it, or check for a full disk')
-                write_atomically(_cached(text, voice), draft.read_bytes())
+                write_atomically(wanted[text], draft.read_bytes())
+        _prune(set(wanted.values()))
     except OSError as error:
         raise EhaError(f"cannot render speech: {error.strerror}; free some space for temporary files") from error
 
@@ -48,6 +53,13 @@ def spoken(text: str, voice: Voice) -> Samples:
     if samples is None:
         raise EhaError(f"cannot read the speech kept in {cache_dir()}; check that folder, or set EHA_CACHE_DIR")
     return samples
+
+
+def _prune(wanted: set[Path]) -> None:
+    others = set(next(iter(wanted)).parent.glob("*.wav")) - wanted
+    with suppress(FileNotFoundError):  # another process is pruning too
+        for path in sorted(others, key=lambda path: -path.stat().st_mtime)[max(0, MOST_PHRASES - len(wanted)) :]:
+            path.unlink()
 
 
 def _cached(text: str, voice: Voice) -> Path:
@@ -78,7 +90,7 @@ def _run_engine(drafts: dict[Path, str], voice: Voice) -> None:
             [sys.executable, "-P", engine.__file__],
             input=json.dumps(job).encode(),
             capture_output=True,
-            timeout=START_LIMIT_S + PHRASE_LIMIT_S * len(drafts),
+            timeout=(START_LIMIT_S + PHRASE_LIMIT_S * len(drafts)) * slowdown(),
             check=False,
         ).returncode
     except subprocess.TimeoutExpired:

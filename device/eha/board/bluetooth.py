@@ -1,0 +1,150 @@
+"""Finding, pairing and reconnecting a Bluetooth earpiece, through BlueZ's D-Bus interface."""
+
+import json
+import subprocess
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from eha import link
+from eha.errors import EhaError, InputError
+from eha.store.switches import read_switches
+
+SCAN_S = 8
+_CALL_S = 5
+_CONNECT_S = 20
+_ADAPTER, _DEVICE = "org.bluez.Adapter1", "org.bluez.Device1"
+# BlueZ's names for what is worn on the ear. A loudspeaker or a car is "audio-card", and is never offered.
+_EARPIECES = ("audio-headset", "audio-headphones")
+_PAIRING_MODE = "hold its button until it is ready to pair, keep it close, and try again"
+
+
+class Device(NamedTuple):
+    """An earpiece. Its `name` is whatever it calls itself."""
+
+    address: str
+    name: str
+    paired: bool
+    connected: bool
+
+
+def available() -> bool:
+    """Whether this machine has Bluetooth that we can use."""
+    try:
+        _adapter()
+    except EhaError:
+        return False
+    return True
+
+
+def scan(seconds: int = SCAN_S) -> list[Device]:
+    """The earpieces that are paired, or near and ready to pair. It takes that long."""
+    _set(_adapter(), _ADAPTER, "Powered", True)
+    # A search lasts only as long as the connection that asked for it, so busctl cannot make one.
+    _run(["bluetoothctl", "--timeout", str(seconds), "scan", "bredr"], seconds)
+    return sorted(_earpieces().values(), key=lambda device: device.name)
+
+
+def pair(address: str) -> Device:
+    """Pair with one that a scan found, and make it the earpiece in place of any other."""
+    address = address.strip().upper()
+    if not _find(address):
+        scan()  # BlueZ forgets an unpaired device half a minute after a search
+    if not (found := _find(address)):
+        raise InputError(f"that earpiece cannot be found; {_PAIRING_MODE}")
+    (path, device), adapter = found, _adapter()
+    try:
+        _set(adapter, _ADAPTER, "Powered", True)
+        if not device.paired:
+            # With no agent BlueZ is not pairable, and a pairing made then is not kept.
+            _set(adapter, _ADAPTER, "Pairable", True)
+            try:
+                _bluez("call", path, _DEVICE, "Pair", wait_s=_CONNECT_S)
+            finally:
+                _set(adapter, _ADAPTER, "Pairable", False)
+        _set(path, _DEVICE, "Trusted", True)  # so that it may call us when it is turned on
+    except EhaError as error:
+        raise EhaError(f"the earpiece did not pair; {_PAIRING_MODE}") from error
+    if read_switches().earpiece != address:
+        forget()
+    link.switch(earpiece=address)
+    return device._replace(paired=True, connected=connect(address))
+
+
+def forget() -> None:
+    """Unpair the earpiece, so that a wired or USB one is used."""
+    if address := read_switches().earpiece:
+        link.switch(earpiece=None)
+        with suppress(EhaError):
+            if found := _find(address):
+                _bluez("call", _adapter(), _ADAPTER, "RemoveDevice", "o", found[0])
+
+
+def chosen() -> Device | None:
+    """The earpiece that was last paired."""
+    if not (address := read_switches().earpiece):
+        return None
+    with suppress(EhaError):
+        if found := _find(address):
+            return found[1]
+    return Device(address, address, paired=False, connected=False)
+
+
+def connect(address: str, *, again: bool = False) -> bool:
+    """Whether a paired earpiece is connected, having called it if it was not, or if asked to `again`."""
+    try:
+        if not (found := _find(address)):
+            return False
+        if again or not found[1].connected:
+            _set(_adapter(), _ADAPTER, "Powered", True)
+            _bluez("call", found[0], _DEVICE, "Connect", wait_s=_CONNECT_S)
+    except EhaError as error:
+        return "already connected" in str(error).lower().replace("-", " ")
+    return True
+
+
+def _find(address: str) -> tuple[str, Device] | None:
+    return next(((path, device) for path, device in _earpieces().items() if device.address == address), None)
+
+
+def _earpieces() -> dict[str, Device]:
+    return {
+        path: Device(device["Address"], device["Alias"], device["Paired"], device["Connected"])
+        for path, device in _objects(_DEVICE).items()
+        if device.get("Icon") in _EARPIECES
+    }
+
+
+def _adapter() -> str:
+    if not (adapters := _objects(_ADAPTER)):
+        raise EhaError("this device has no Bluetooth; use a wired or USB earpiece")
+    return min(adapters)
+
+
+def _objects(interface: str) -> dict[str, dict[str, Any]]:
+    """The properties of each of BlueZ's objects that has the interface, by path."""
+    (objects,) = json.loads(_bluez("call", "/", "org.freedesktop.DBus.ObjectManager", "GetManagedObjects"))["data"]
+    return {
+        path: {name: variant["data"] for name, variant in interfaces[interface].items()}
+        for path, interfaces in objects.items()
+        if interface in interfaces
+    }
+
+
+def _set(path: str, interface: str, name: str, on: bool) -> None:
+    _bluez("set-property", path, interface, name, "b", str(on).lower())
+
+
+def _bluez(verb: str, *arguments: str, wait_s: int = _CALL_S) -> str:
+    return _run(["busctl", "--system", "--json=short", f"--timeout={wait_s}", verb, "org.bluez", *arguments], wait_s)
+
+
+def _run(command: list[str], wait_s: int) -> str:
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=wait_s + _CALL_S
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise EhaError("Bluetooth does not answer; restart the device, or check that BlueZ is installed") from error
+    if done.returncode:
+        raise EhaError(f"Bluetooth refused ({done.stderr.strip()}); restart the device and try again")
+    return done.stdout

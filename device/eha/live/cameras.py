@@ -1,0 +1,53 @@
+"""The sources of a live run: a webcam, the Pi camera, or a file that stands in for one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from eha.errors import InputError
+from eha.records import Face, Frame
+from eha.runner import in_real_time
+from eha.sources import open_source, webcam_index
+from eha.store.system import on_wearable
+
+_PASS_GAP_S = 1 / 30
+
+
+class Camera(NamedTuple):
+    """How to get pictures, as often as that has to be started afresh."""
+
+    open: Callable[[], Iterable[Frame | Face]]
+    worn: bool = False  # it faces outward, and the board has buttons
+    file: Path | None = None  # a file waits for a slow reader, where a camera cannot
+
+
+def camera_for(source: str) -> Camera:
+    """`webcam[:N]`, `picamera` or `loop:FILE`. Nothing is opened yet."""
+    kind, _, name = source.partition(":")
+    if webcam_index(source) is not None:
+        return Camera(partial(open_source, source))
+    if source.lower() == "picamera":
+        from eha.capture.picamera import PiCamera, library
+
+        if not on_wearable():
+            library()  # on a laptop, this is the news, and not that it has no buttons
+        return Camera(PiCamera, worn=True)
+    if kind.lower() == "loop" and name:
+        path = Path(name).expanduser()
+        return Camera(lambda: in_real_time(_looped(path)), file=path)
+    raise InputError(f"{source} names no camera; use webcam, picamera, or loop:FILE with a video or a trace")
+
+
+def _looped(path: Path) -> Iterator[Frame | Face]:
+    start_s = time_s = 0.0
+    while True:
+        items = iter(open_source(path))
+        if (first := next(items, None)) is None:
+            raise InputError(f"{path} has no frames; give a longer video or trace")
+        for item in chain([first], items):
+            time_s = start_s + item.time_s - first.time_s
+            yield replace(item, time_s=time_s)
+        start_s = time_s + _PASS_GAP_S
