@@ -1,0 +1,97 @@
+"""An emulated board: one Cortex-A53 with 512 MB and a USB sound card, reached by SSH on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from eha.deploy import CHECKOUT
+
+PATIENCE_S = 900 * float(os.environ.get("EHA_PATIENCE") or 1)  # for any one thing to happen
+
+
+def until(happened, what, every_s=3.0):
+    """The first true value of `happened()`."""
+    deadline_s = time.monotonic() + PATIENCE_S
+    while not (value := happened()):
+        assert time.monotonic() < deadline_s, f"gave up waiting for {what}"
+        time.sleep(every_s)
+    return value
+
+
+class Guest:
+    """Its card is an overlay on `base`, in `folder`, beside its console's log and the sound that it has played."""
+
+    def __init__(self, system: Path, folder: Path, base: Path):
+        self.system, self.folder, self.disk = system, folder, folder / "disk.qcow2"
+        self.console, self.sound = folder / "console.log", folder / "earpiece.wav"
+        self.user = "technician"
+        self._qemu = None
+        folder.mkdir(parents=True, exist_ok=True)
+        kind = base.suffix.removeprefix(".")
+        subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", "-F", kind, "-b", base, self.disk], check=True)
+
+    def boot(self):
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        (self.folder / "ssh_config").write_text(
+            f"Host board\nHostName 127.0.0.1\nPort {port}\nIdentityFile {self.system}/login\nIdentitiesOnly yes\n"
+            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 60\n"
+            f"KexAlgorithms curve25519-sha256\nControlMaster auto\nControlPersist 600\nControlPath {self.folder}/%r\n"
+        )
+        command = f"""qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -smp 1 -nodefaults -display none -no-reboot
+            -kernel {self.system}/kernel -initrd {self.system}/initrd -serial file:{self.console} -qmp stdio
+            -drive file={self.disk},if=virtio -device virtio-rng-pci
+            -netdev user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22 -device virtio-net-pci,netdev=net,romfile=
+            -audiodev wav,id=ear,path={self.sound} -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
+        kernel = "console=ttyAMA0 quiet mitigations=off cryptomgr.notests"
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._qemu = subprocess.Popen([*command.split(), "-append", kernel], **pipes)
+        self.control("qmp_capabilities")
+        until(self._answers, "SSH")
+
+    def control(self, command, **arguments):
+        """Ask qemu to do something to the hardware."""
+        print(json.dumps({"execute": command, "arguments": arguments}), file=self._qemu.stdin, flush=True)
+        reply = next(reply for reply in map(json.loads, self._qemu.stdout) if reply.keys() & {"return", "error"})
+        assert "error" not in reply, reply
+
+    def cut_power(self):
+        """Whatever the guest has not yet written to its card is lost."""
+        if self._qemu:
+            self._qemu.kill()
+            self._qemu.communicate()
+            self._qemu = None
+
+    def is_off(self):
+        return self._qemu.poll() is not None
+
+    def sh(self, script, given=b"", check=True):
+        """Run a script as root, and give what it printed."""
+        done = self._ssh("sudo sh -ec '" + script.replace("'", "'\\''") + "'", given)
+        assert not (check and done.returncode), f"{script}: {done.stderr.decode()}"
+        return done.stdout.decode(errors="replace").strip()
+
+    def put(self, path, content):
+        self.sh(f"mkdir -p {Path(path).parent}; cat > {path}", content if isinstance(content, bytes) else content.encode())
+
+    def deploy(self, *words):
+        """Run deploy.sh, as a technician does."""
+        environment = os.environ | {"EHA_PYTHON": sys.executable, "EHA_SSH_CONFIG": str(self.folder / "ssh_config")}
+        command = [CHECKOUT / "deploy.sh", *map(str, words)]
+        done = subprocess.run(
+            command, env=environment, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+        print(f"$ deploy.sh {' '.join(command[1:])}\n{done.stdout}{done.stderr}")
+        return done
+
+    def _answers(self):
+        assert not self.is_off(), f"qemu has ended; see {self.console}"
+        return not self._ssh("true", b"").returncode
+
+    def _ssh(self, command, given):
+        ssh = ["ssh", "-F", self.folder / "ssh_config", "-l", self.user, "board", command]
+        return subprocess.run(ssh, input=given, capture_output=True, timeout=PATIENCE_S)
