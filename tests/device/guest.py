@@ -47,7 +47,7 @@ class Guest:
             -drive file={self.disk},if=virtio -device virtio-rng-pci
             -netdev user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22 -device virtio-net-pci,netdev=net,romfile=
             -audiodev wav,id=ear,path={self.sound} -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
-        kernel = "console=ttyAMA0 quiet mitigations=off cryptomgr.notests"
+        kernel = "console=ttyAMA0 quiet systemd.journald.forward_to_console=1 mitigations=off cryptomgr.notests"
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._qemu = subprocess.Popen([*command.split(), "-append", kernel], **pipes)
         self.control("qmp_capabilities")

@@ -39,7 +39,7 @@ def build(builder: Path, work: Path, board: Board, bundle: Path, signers: bytes)
     work = work.resolve()
     source = work / "eha-source"
     write_source(source, board, bundle, signers)
-    command = [program, "build", "-S", source, "-c", source / "config/eha.yaml", "-B", work]
+    command: list[str | Path] = [program, "build", "-S", source, "-c", source / "config/eha.yaml", "-B", work]
     built = work / f"image-eha-{board}" / f"eha-{board}.img"
     built.unlink(missing_ok=True)
     overrides = [f"IGconf_image_name=eha-{board}", f"IGconf_eha_kit={source / 'kit'}"]
