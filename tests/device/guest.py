@@ -76,7 +76,9 @@ class Guest:
         return done.stdout.decode(errors="replace").strip()
 
     def put(self, path, content):
-        self.sh(f"mkdir -p {Path(path).parent}; cat > {path}", content if isinstance(content, bytes) else content.encode())
+        self.sh(
+            f"mkdir -p {Path(path).parent}; cat > {path}", content if isinstance(content, bytes) else content.encode()
+        )
 
     def deploy(self, *words):
         """Run deploy.sh, as a technician does."""
