@@ -144,11 +144,12 @@ INTENSITY_BUCKETS, SPEED_BUCKETS = 10, 6
 LEAST_TO_JUDGE = 20  # pieces of advice; fewer say too little about how often it is right
 
 Manner = Literal["silent", "speaking"]
+Source = Literal["prototype", "silent", "speaking"]
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Centre(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The mean of an emotion's examples in one manner. A unit that is absent was never observed in them."""
+    """An emotion's prototype, or the mean of its examples in one manner. An absent unit was never observed."""
 
     count: Count = 0  # of examples; a prototype has none
     units: dict[str, float]  # intensities
@@ -170,7 +171,7 @@ class Reliability(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def text(self) -> str:
         """The same, for a carer."""
         if not self.given:
-            return "Never tested on real people."
+            return "Nobody knows how often it is right: no test on real people has measured it."
         tests = f"In tests of the shipped model on new people, right {self.right} of {self.given} times"
         if self.given < LEAST_TO_JUDGE:
             return f"{tests}: too few to judge."
@@ -180,11 +181,11 @@ class Reliability(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Emotion(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One emotion, for our classifier and for the paper's."""
 
-    learnt_from: str = ""  # empty for a prototype
-    prototype: str = ""  # where the prototype comes from, if it started as one
+    learnt_from: str = ""  # empty where it is only a prototype
+    prototype: str = ""  # where the prototype comes from, if it has one
     foils: tuple[str, ...] = ()  # the paper's four, which may name emotions that have no centroid
     reliability: Reliability = Reliability()
-    centres: Annotated[dict[Manner, Centre], msgspec.Meta(min_length=1)]
+    centres: Annotated[dict[Source, Centre], msgspec.Meta(min_length=1)]
     frames: Count = 0  # that the histogram pools
     histogram: tuple[float | None, ...]  # the paper's 272 numbers; None was never observed
 
@@ -200,7 +201,7 @@ class Emotion(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     @property
     def units(self) -> Mapping[str, float]:
         """Each unit's typical intensity: on a silent face, where that is known."""
-        return (self.centres.get("silent") or self.centres["speaking"]).units
+        return (self.centres.get("silent") or self.centres.get("prototype") or self.centres["speaking"]).units
 
 
 class Spread(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -172,7 +172,7 @@ def test_a_class_with_one_example_is_named_and_cannot_be_a_new_state(tmp_path):
     [
         *(({"new_states": [name]}, "starting with a letter") for name in ("../x", "", "a.b", "x" * 33, '"]')),
         ({"new_states": ["nod"]}, "already means"),
-        ({"new_states": ["bored"], "kind": "displays"}, "displays are fixed"),
+        ({"new_states": ["bored"], "kind": "displays"}, "use it with --labels states"),
         ({"maps": ["baffled"]}, "THEIRS=OURS"),
         ({"maps": ["baffled=unsrue"]}, "did you mean unsure"),
         ({"maps": ["a=unsure", "a=nod"]}, "two meanings"),

@@ -34,7 +34,7 @@ def load_datasets(
     if training and (bare := next((listing for listing in listings if not listing.labelled), None)):
         raise InputError(f"{bare.folder} has no labels to learn from; add a labels.csv, or a subfolder for each label")
     if not problems:  # a bad row may be the one that an option is for
-        problems += vocabulary.unused(listings)
+        refuse(vocabulary.unused(listings), notify)
     try:
         labelled = [vocabulary.interpret(listing, problems, notices, training=training) for listing in listings]
     except InputError as error:

@@ -1,4 +1,4 @@
-"""What is assumed about emotions before any clip is seen: eleven prototypes, and the paper's foils."""
+"""What is assumed about emotions before any clip is seen: a prototype of each, and the paper's foils."""
 
 from collections.abc import Mapping
 from math import erf, sqrt
@@ -48,6 +48,19 @@ _KELTNER = "Cordaro et al. 2018 and Keltner et al. 2019"
 # Each has its source, and its units. The sources name units and give no intensities: 3 is a clear, posed action.
 # Where none covers an emotion, its prototype is adapted from its nearest relatives, and says so.
 PROTOTYPES: Mapping[str, tuple[str, Mapping[str, float]]] = {
+    "afraid": (
+        "fear, 1+2+4+5+7+20+26, in EMFACS",
+        {"AU01": 3, "AU02": 2, "AU04": 2, "AU05": 3, "AU07": 1, "AU20": 3, "AU25": 2, "AU26": 1.5},
+    ),
+    "angry": ("anger, 4+5+7+23, in EMFACS", {"AU04": 3, "AU05": 1.5, "AU07": 2.5, "AU23": 2.5}),
+    "disgusted": (
+        "disgust, 9+15+16, in EMFACS, with what a wrinkled nose pulls along",
+        {"AU04": 2, "AU07": 1.5, "AU09": 3, "AU10": 2.5, "AU15": 2, "AU25": 1},
+    ),
+    "happy": ("happiness, 6+12, in EMFACS", {"AU06": 2.5, "AU12": 3, "AU25": 1.5}),
+    "neutral": ("the average resting face", {}),
+    "sad": ("sadness, 1+4+15, in EMFACS", {"AU01": 3, "AU04": 2.5, "AU15": 3, "AU17": 1}),
+    "surprised": ("surprise, 1+2+5+26, in EMFACS", {"AU01": 3, "AU02": 3, "AU05": 3, "AU25": 2.5, "AU26": 3}),
     "ashamed": (f"shame, 4+17+54, in {_KELTNER}", {"AU04": 2, "AU17": 1.5, "AU45": 1, "AU54": 3.5, "AU61": 1.5}),
     "bored": (f"boredom, 43+55, in {_KELTNER}", {"AU45": 2.5, "AU55": 3.5, "AU61": 3}),
     "disappointed": (
@@ -84,15 +97,15 @@ PROTOTYPES: Mapping[str, tuple[str, Mapping[str, float]]] = {
 
 
 def prior_emotions() -> EmotionModel:
-    """The eleven prototypes. The other seven of the 18 are only ever learnt."""
+    """The 18, each only a prototype."""
     emotions = {
         name: Emotion(
             prototype=source,
             foils=FOILS[name],
-            centres={"silent": Centre(units={unit: float(units.get(unit, 0)) for unit in EMOTION_UNITS})},
+            centres={"prototype": Centre(units={unit: float(units.get(unit, 0)) for unit in EMOTION_UNITS})},
             histogram=_histogram(units),
         )
-        for name, (source, units) in PROTOTYPES.items()
+        for name, (source, units) in sorted(PROTOTYPES.items())
     }
     return EmotionModel(emotions=emotions, spreads={"silent": prior_spread()})
 

@@ -15,16 +15,15 @@ from eha.learn.clips import NONE
 from eha.learn.emotions import Sample
 from eha.learn.intervals import Figure, share
 from eha.learn.scores import Classification, classification
-from eha.mind.emotion_clips import Array
+from eha.mind.emotion_clips import IN_FACE, Array
 from eha.mind.emotion_paper import BUCKETS, PaperClassifier, histogram
 from eha.mind.emotions import NONE_OF_THESE, Classifier
 from eha.records import UNITS
-from eha.tables import EMOTION_UNITS, PAPER_UNITS, EmotionModel
+from eha.tables import PAPER_UNITS, EmotionModel
 
 OURS, OURS_WITH_BASELINE, PAPER = "ours", "ours, with the person's baseline", "the paper's"
 BOTH = "face and head"
 
-_OUR_FACE = np.tile([unit in UNITS for unit in EMOTION_UNITS], 2)
 _PAPER_FACE = np.repeat([unit in UNITS for unit in PAPER_UNITS], BUCKETS)
 _PARTS: Mapping[str, Callable[[Array, Array], Array]] = {
     BOTH: lambda values, face: values,
@@ -107,7 +106,7 @@ class Guesser:
             return
         shares = histogram(sample.counts)
         for part, keep in _PARTS.items():
-            clip = replace(whole, values=keep(whole.values, _OUR_FACE))
+            clip = replace(whole, values=keep(whole.values, IN_FACE))
             yield (PAPER, part), partial(self._paper.scores, keep(shares, _PAPER_FACE))
             yield (OURS, part), partial(self._ours.log_odds, clip, None)
             yield (OURS_WITH_BASELINE, part), partial(self._ours.log_odds, clip, baseline)

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from eha.learn.clips import OTHER, SMALL_FACES, Clip
 from eha.learn.emotion_priors import FOILS, prior_spread
 from eha.learn.workers import Progress, Show, run_all
-from eha.mind.emotion_clips import COUNT, Array, Description, describe
+from eha.mind.emotion_clips import COUNT, IN_FACE, Array, Description, describe
 from eha.mind.emotion_paper import BUCKETS, count, histogram
 from eha.mind.emotions import usual_of, vector
-from eha.tables import EMOTION_UNITS, Centre, Emotion, EmotionModel, Manner, Reliability, Spread
+from eha.tables import EMOTION_UNITS, Centre, Emotion, EmotionModel, Manner, Reliability, Source, Spread
 
 # What was known before counts as this many clips, so that a few new ones move it and do not replace it.
 PROTOTYPE_CLIPS, MOST_EARLIER_CLIPS = 2, 10
@@ -72,9 +72,10 @@ def fit_emotions(samples: Iterable[Sample], start: EmotionModel) -> EmotionModel
     spreads = dict(start.spreads)
     for manner, shown in by_manner.items():
         labels = np.array([sample.label for sample, _ in shown])
-        values = np.array([description.values for _, description in shown])
+        values = np.array([_without_framing(description) for _, description in shown])
         for label in {sample.label for sample, _ in shown}:
-            centres[label][manner] = _centre(values[labels == label], centres[label].get(manner))
+            before = centres[label].get(manner) or (centres[label].get("prototype") if manner == "silent" else None)
+            centres[label][manner] = _centre(values[labels == label], before)
         spreads[manner] = _spread(shown, spreads.get(manner) or prior_spread())
     for label, own in by_label.items():
         emotions[label] = _emotion(own, centres[label], emotions.get(label))
@@ -96,6 +97,11 @@ def _with_manners(samples: Sequence[Sample]) -> Iterator[tuple[Sample, Descripti
     for sample, description in read:
         rare = not description.is_still and videos[description.manner] < RARE_MANNER * videos.total()
         yield sample, description, videos.most_common(1)[0][0] if rare else description.manner
+
+
+def _without_framing(description: Description) -> Array:
+    """Where a photograph's head points says more of the photographer than of the emotion."""
+    return np.where(description.is_still & ~IN_FACE, 0.0 * description.values, description.values)
 
 
 def _centre(values: Array, before: Centre | None) -> Centre:
@@ -144,7 +150,7 @@ def _covariance(
     return tuple(map(tuple, (covariance + 1e-3 * np.eye(2 * COUNT)).round(5).tolist()))  # rounding must not undo it
 
 
-def _emotion(samples: Sequence[Sample], centres: dict[Manner, Centre], before: Emotion | None) -> Emotion:
+def _emotion(samples: Sequence[Sample], centres: dict[Source, Centre], before: Emotion | None) -> Emotion:
     table = np.sum([sample.counts for sample in samples], axis=0)
     frames = round(table.sum(axis=1).max() / 2)  # each is counted by intensity, and by speed
     examples, people = len(samples), len({sample.person for sample in samples})

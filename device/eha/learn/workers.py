@@ -67,6 +67,7 @@ def _run_in_workers(
     try:
         with lifeline, ProcessPoolExecutor(count, context, _start, (work, shares, lifeline)) as pool, our_end:
             futures = {index: pool.submit(_run, index, jobs[index]) for index in longest_first}
+            pool.submit(int)  # the pool watches a new worker for death only from the job after the one that began it
             waiting = set(futures.values())
             while waiting:
                 done, waiting = wait(waiting, _REFRESH_S, FIRST_EXCEPTION)

@@ -17,6 +17,7 @@ Array = np.ndarray[Any, np.dtype[Any]]
 COUNT = len(EMOTION_UNITS)
 STILL_SPEED = 0.3  # intensity a second; slower movement is hardly told from the tracker's own jitter
 SPEAKING_SHARE = 0.25  # of the steps; speech is noticed late, and a sentence has silence around it
+IN_FACE = np.tile([unit in UNITS for unit in EMOTION_UNITS], 2)  # the other values are of the head and eyes
 
 _FACE_UNITS = tuple(unit for unit in EMOTION_UNITS if unit in UNITS)
 _EITHER_WAY = np.array([unit in ("AU51", "AU55", "AU61") for unit in EMOTION_UNITS])

@@ -20,9 +20,9 @@ WINDOW_S = 2.0
 NONE_OF_THESE = "none of the above"
 
 # A prototype is a guess at a centroid, so it is given this much more variance in each unit ...
-PROTOTYPE_VARIANCE = 0.5
+PROTOTYPE_VARIANCE = 0.2
 # ... and, so that it wins only a clip that is plainly its own, starts this far behind. Handicaps are in log odds.
-PROTOTYPE_HANDICAP = {"silent": 1.0, "speaking": 3.0}
+PROTOTYPE_HANDICAP = {"silent": 0.0, "speaking": 3.0}
 BORROWED_HANDICAP = 2.0  # for a centroid that was learnt from the other manner
 
 _FACE_AT_REST = Range(-0.6, 0.6, 0.7)
@@ -128,16 +128,16 @@ class _Table:
 
     def __init__(self, model: EmotionModel, manner: Manner, seen: Array, *, within: bool) -> None:
         rows = [
-            (name, centre, source == manner)
+            (name, centre, source)
             for name, emotion in model.emotions.items()
             for source, centre in emotion.centres.items()
             # A speaker may wear any silent face, but silent lips cannot do what a speaker's do.
-            if source in (manner, "silent") or not (manner in emotion.centres and emotion.centres[manner].count)
+            if source != "speaking" or manner == "speaking" or "silent" not in emotion.centres
         ]
         self.names = [name for name, _, _ in rows]
         centres = np.array([vector(centre) for _, centre, _ in rows])
-        self._own = np.array([own and centre.count > 0 for _, centre, own in rows])
-        self._guessed = np.array([not centre.count for _, centre, _ in rows])
+        self._own = np.array([source == manner for *_, source in rows])
+        self._guessed = np.array([source == "prototype" for *_, source in rows])
         centres[~self._own, COUNT:] = nan
         average = mean_observed(centres[self._own] if self._own.any() else centres)
         self.seen = seen & ~np.isnan(average)

@@ -1,0 +1,56 @@
+"""Learn the shipped `emotions.json`, and measure how often each emotion's advice is right."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from eha.learn.clips import Dataset
+from eha.learn.datasets import load_datasets
+from eha.learn.emotion_priors import PROTOTYPES, prior_emotions
+from eha.learn.emotions import fit_emotions, sample_all
+from eha.learn.evaluation import evaluate
+from eha.learn.labels import Vocabulary
+from eha.learn.priors import prior_models
+from eha.learn.workers import Progress, no_progress
+from eha.profile import DEFAULT_PROFILE, load_profile
+from eha.store.models import save_models
+from eha.store.paths import shipped
+from eha.tables import EmotionModel, Models, Reliability
+
+SETS = ("emotions-ferplus", "emotions-javanese")  # RAVDESS is for non-commercial use, and only ever scored
+FOLDS = 7  # one for each Javanese actor, with a seventh of the stills
+
+
+def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
+    """Write `out/emotions.json` and its card from the data folder. Nothing in it is random."""
+    save_models(Models({}, {}, learn(load_sets([data / name for name in SETS], progress), progress)), out)
+
+
+def load_sets(folders: Sequence[Path], progress: Progress = no_progress) -> list[Dataset]:
+    """Datasets of emotions. A face that is missed needs no notice here: it is scored as wrong."""
+    return load_datasets(folders, Vocabulary.of((), "emotions", emotions=PROTOTYPES), lambda notice: None, progress)
+
+
+def learn(datasets: Sequence[Dataset], progress: Progress = no_progress) -> EmotionModel:
+    """The model of all the datasets, with the record of its advice to people who were left out."""
+    profile = load_profile(shipped("profiles") / f"{DEFAULT_PROFILE}.toml")
+    scores = evaluate(datasets, profile, "person", models=prior_models(), folds=FOLDS, progress=progress).datasets
+    clips = [clip for dataset in datasets for clip in dataset.clips]
+    model = fit_emotions((sample for own in sample_all(clips, progress) for sample in own), prior_emotions())
+    emotions = {}
+    for name, emotion in model.emotions.items():
+        records = [right for each in scores if (right := each.advice.precision_by_label.get(name))]
+        reliability = Reliability(sum(right.count for right in records), sum(int(right.of) for right in records))
+        emotions[name] = replace(
+            emotion,
+            # No clip is labelled with a prototype's emotion, so its advice had no chance to be right.
+            reliability=reliability if emotion.learnt else Reliability(),
+            learnt_from=emotion.learnt_from and f"{emotion.learnt_from} in {_sets_with(name, datasets)}",
+        )
+    return replace(model, emotions=emotions)
+
+
+def _sets_with(name: str, datasets: Sequence[Dataset]) -> str:
+    having = (each for each in datasets if any(span.label == name for clip in each.clips for span in clip.spans))
+    return " and ".join(dataset.folder.name for dataset in having)
