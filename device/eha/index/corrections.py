@@ -2,29 +2,37 @@
 
 import re
 import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
 
 from eha.errors import InputError
 from eha.index.database import writing
-from eha.index.pictures import picture_path, shred
+from eha.index.pictures import picture_path
 from eha.index.queries import event
 from eha.index.rows import MOST_NOTE_CHARACTERS, NOTHING, UNLABELLED, Event, EventKind, example_digest, fetch, update
+from eha.index.shredding import shred
 from eha.profile import DEFAULT_PROFILE, load_profile
 from eha.records import DISPLAYS, Valence
-from eha.store.models import load_models
+from eha.store.models import load_emotions, load_models
 from eha.store.paths import data_dir
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+def known_labels() -> list[tuple[EventKind, str]]:
+    """Every label that a carer can give."""
+    names: dict[EventKind, Iterable[str]] = {
+        "state": sorted(load_models().states),
+        "emotion": sorted(load_emotions().emotions),
+        "display": DISPLAYS,
+        "moment": [NOTHING],
+    }
+    return [(kind, name) for kind, each in names.items() for name in each]
+
+
 def labels(event: Event) -> list[tuple[EventKind, str]]:
     """What an event may be relabelled as."""
-    known: list[tuple[EventKind, str]] = []
-    if not event.described:
-        models = load_models()
-        known += [("state", name) for name in sorted(models.states)]
-    known += [("display", name) for name in DISPLAYS]
-    return [*known, ("moment", NOTHING)]
+    return [(kind, name) for kind, name in known_labels() if not event.described or kind in ("display", "moment")]
 
 
 def relabel(event_id: int, kind: str, label: str) -> Event:
@@ -75,17 +83,22 @@ def delete(*event_ids: int) -> None:
     """Remove events for good, with their notes, replays and pictures, and training's copies of them."""
     with writing(scrub=True) as db:
         found = [fetch(db, event_id) for event_id in event_ids]
-        copies = {f"{example_digest(event_id)}.csv" for event_id in event_ids}
-        for path in data_dir().glob("trainings/*/examples/*.csv"):
-            if path.name in copies:
-                path.unlink(missing_ok=True)
         for each in found:
             remove(db, each)
+
+
+def forget_copies(event_ids: Iterable[int]) -> None:
+    """Delete the copies that training keeps of these events' replays."""
+    trainings = list(data_dir().glob("trainings/*/examples"))
+    for event_id in event_ids:
+        for examples in trainings:
+            shred(examples / f"{example_digest(event_id)}.csv")
 
 
 def remove(db: sqlite3.Connection, found: Event) -> int:
     """Take an event out, and give its picture's size. That goes first, so that a power cut cannot leave it behind."""
     size = shred(picture_path(found))
+    forget_copies([found.id])
     db.execute("DELETE FROM events WHERE id = ?", [found.id])
     return size
 

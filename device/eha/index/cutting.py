@@ -148,7 +148,7 @@ class Cutter:
     def _extend(self, label: Label, reading: Reading, profile: Profile, hold: str, advice: Advice | None) -> bool:
         """Add a step to a label's event, and say whether it is the surest yet."""
         kind, name = label
-        confidence = (reading.states if kind == "state" else reading.displays).get(name, 0.0)
+        confidence = reading.probabilities(kind).get(name, 0.0)
         present = name in reading.cues if kind == "display" else confidence >= 0.5
         if label not in self._open:
             if not (present or advice):
@@ -166,7 +166,7 @@ class Cutter:
         behind = reading.evidence.get(name, ()) if kind == "state" else profile.cues(label)
         sizes = {cue: reading.cues[cue] for cue in behind if cue in reading.cues}
         event.displays.update(sizes.keys())
-        event.size = max(event.size, max(sizes.values(), default=0.0))
+        event.size = max(event.size, reading.emotion_size if kind == "emotion" else max(sizes.values(), default=0.0))
         surest = confidence > event.confidence + 0.01
         event.confidence = max(event.confidence, confidence)
         return surest

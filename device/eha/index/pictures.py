@@ -12,6 +12,7 @@ from pathlib import Path
 from eha.index.database import folder
 from eha.index.queries import event
 from eha.index.rows import DAY_S, Event
+from eha.index.shredding import shred
 from eha.index.storage import Settings, settings
 from eha.store import clock
 
@@ -58,17 +59,6 @@ def sweep(chosen: Settings) -> tuple[int, int]:
             else:
                 shred(path)
     return len(sizes), sum(sizes)
-
-
-def shred(path: Path) -> int:
-    """Delete a file if it is there, and give its size. It is overwritten first, so that its blocks keep nothing."""
-    size = 0
-    with suppress(OSError), path.open("r+b") as file:
-        size = file.write(bytes(path.stat().st_size))
-        file.flush()
-        os.fsync(file.fileno())
-    path.unlink(missing_ok=True)
-    return size
 
 
 def _fresh(taken_s: float, days: int, now_s: float) -> bool:

@@ -11,6 +11,7 @@ from eha.index.rows import EVERYTHING, MOST_ID, Event, EventKind, Query, day_of,
 from eha.records import Valence
 
 _BATCH = 1000
+_ABOUT_A_STATE = "checked AND NOT described AND 'state' IN (kind, inferred_kind)"
 
 
 class Count(NamedTuple):
@@ -41,10 +42,15 @@ def event(event_id: int) -> Event:
 
 def replay(event_id: int) -> Replay:
     """What the head did in one event."""
+    return unpack(packed_replay(event_id))
+
+
+def packed_replay(event_id: int) -> bytes:
+    """An event's replay, as it is stored."""
     with reading() as db:
         fetch(db, event_id)
         stored = db.execute("SELECT replay FROM replays WHERE id = ?", [event_id]).fetchone()
-    return unpack(stored[0] if stored else b"")
+    return stored[0] if stored else b""
 
 
 def events(query: Query = EVERYTHING, limit: int = 50, before: int | None = None) -> list[Event]:
@@ -93,6 +99,18 @@ def choices() -> Choices:
     first, last = (None if number is None else day_of(number) for number in ends)
     labels = [(kind, label) for label, kind in sorted({row[:2] for row in found})]
     return Choices(labels, sorted({row[2] for row in found}), first, last)
+
+
+def state_corrections() -> int:
+    """How many events a carer has said were, or were not, some state."""
+    with reading() as db:
+        return int(db.execute(f"SELECT count(*) FROM events WHERE {_ABOUT_A_STATE}").fetchone()[0])
+
+
+def latest_state_corrections(limit: int) -> list[Event]:
+    """The newest of those events."""
+    with reading() as db:
+        return select(db, f"{_ABOUT_A_STATE} ORDER BY id DESC LIMIT ?", [limit])
 
 
 def _page(query: Query, side: str, edge: int, order: str, limit: int, *, indexed: bool = True) -> list[Event]:

@@ -44,6 +44,7 @@ class Recorder:
         self._thread = threading.Thread(target=self._work, name="index", daemon=True)
         self._star = self._closing = False
         self._zero_s = -inf  # the monotonic time at which the source's own time was zero
+        self._now_s = -inf  # that of the latest frame, which never goes back
         self._rests: Mapping[Label, float] = {}
         self._rested: tuple[Profile, Mapping[Label, float], Profile] | None = None
         self._changed_ns = self._grown_bytes = 0
@@ -67,7 +68,8 @@ class Recorder:
             return
         try:
             # A file runs ahead of the clock, and its events keep their spacing. A camera that restarts falls behind.
-            zero_s = max(self._zero_s, time.monotonic() - moment.face.time_s)
+            self._now_s = max(self._zero_s + moment.face.time_s, self._now_s, time.monotonic())
+            zero_s = self._now_s - moment.face.time_s
             if self._zero_s == -inf:
                 self._zero_s = zero_s
             pictures = self._takes_pictures and not profile.describe_only and self._settings.days(profile.name) > 0
@@ -99,7 +101,7 @@ class Recorder:
         if self._star:
             self._star = False
             if not self._cutter.star():
-                self._hand_over(Entry(self._zero_s + self._cutter.faces[-1].time_s))
+                self._hand_over(Entry(self._now_s))
 
     def _finished(self, cut: Cut) -> None:
         self._hand_over(Entry(self._zero_s + cut.event.time_s, cut))

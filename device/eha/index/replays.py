@@ -15,6 +15,7 @@ from eha.records import STEP_S, UNITS, Face, Unreadable
 
 VERSION = 1
 MOST_FRAMES = 4000
+MOST_S = 32.0  # what milliseconds in 16 bits can hold
 _MOST_BYTES = 1_000_000
 _LEAST_GAP_S = 1 / 45  # a faster camera's frames are thinned
 _UNOBSERVED = -32768
@@ -31,7 +32,7 @@ _MEASURES = {
 }
 _STEPS = {"time_s": 0.001, "seen": 1.0, **_MEASURES, **dict.fromkeys(UNITS, 0.04)}
 _measures = attrgetter(*_MEASURES)
-_Time = Annotated[float, msgspec.Meta(ge=0, le=60)]
+_Time = Annotated[float, msgspec.Meta(ge=0, le=MOST_S)]
 
 
 class Mark(NamedTuple):
@@ -64,8 +65,8 @@ class _Packed(msgspec.Struct, array_like=True):
 
 
 def pack(replay: Replay) -> bytes:
-    """A replay of up to 30 s in any time base, as it is stored."""
-    faces = _thinned(replay.faces)
+    """A replay of up to MOST_S, in any time base, as it is stored."""
+    faces = _thinned(replay.faces, _LEAST_GAP_S)
     # Moved by whole steps, so that the mind cuts the replay where it cut the live stream.
     zero_s = floor((faces[0].time_s if faces else replay.start_s) / STEP_S) * STEP_S
     last_s = faces[-1].time_s if faces else zero_s
@@ -117,7 +118,13 @@ def unpack(stored: bytes) -> Replay:
     whole = changes.reshape(len(packed.steps), -1).cumsum(axis=1, dtype=np.int16).T
     values = np.where(whole == _UNOBSERVED, nan, whole * list(packed.steps.values())).round(4)
     faces = [_face(dict(zip(packed.steps, row.tolist(), strict=True))) for row in values]
-    return Replay(faces, packed.marks, packed.start_s, packed.end_s, packed.advice_s)
+    return Replay(
+        _thinned([face for face in faces if 0 <= face.time_s <= MOST_S], 0.0),
+        packed.marks,
+        packed.start_s,
+        packed.end_s,
+        packed.advice_s,
+    )
 
 
 def _face(values: dict[str, float]) -> Face:
@@ -134,9 +141,9 @@ def _face(values: dict[str, float]) -> Face:
     )
 
 
-def _thinned(faces: Sequence[Face]) -> list[Face]:
+def _thinned(faces: Sequence[Face], gap_s: float) -> list[Face]:
     kept = list(faces[:1])
     for face in faces[1:]:
-        if face.time_s - kept[-1].time_s >= _LEAST_GAP_S:
+        if face.time_s - kept[-1].time_s > gap_s:
             kept.append(face)
     return kept

@@ -36,7 +36,7 @@ class UnknownEventError(InputError):
 class Event(msgspec.Struct, frozen=True, kw_only=True):
     """One stretch of one state, emotion or display. Ids rise in the order in which events began."""
 
-    id: Annotated[int, Meta(ge=0, le=MOST_ID // 2)]
+    id: Annotated[int, Meta(ge=0, le=MOST_ID)]
     time_s: Annotated[float, Meta(ge=-1e9, le=2e11)]  # since 1970, in UTC
     utc_offset_s: Annotated[int, Meta(gt=-DAY_S, lt=DAY_S)] = 0
     time_trusted: bool = True
@@ -59,6 +59,10 @@ class Event(msgspec.Struct, frozen=True, kw_only=True):
     note: Annotated[str, Meta(max_length=MOST_NOTE_CHARACTERS)] = ""
     starred: bool = False
     helpful: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.described and {self.kind, self.inferred_kind} & {"state", "emotion"}:
+            raise ValueError("an event from a place that only describes cannot be a state or an emotion")
 
     @property
     def when(self) -> datetime:

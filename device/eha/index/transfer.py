@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from itertools import product
 from pathlib import Path
 
 import msgspec
@@ -51,7 +52,7 @@ def rescue(path: Path) -> None:
 
 
 def _fill_in(db: sqlite3.Connection, here: Event, other: Event) -> None:
-    labelled = other if other.checked and not here.checked and not (here.described and not other.described) else here
+    labelled = other if other.checked and not here.checked and other.described == here.described else here
     update(
         db,
         here.id,
@@ -63,14 +64,20 @@ def _fill_in(db: sqlite3.Connection, here: Event, other: Event) -> None:
 
 
 def _readable_ids(damaged: sqlite3.Connection) -> set[int]:
-    """Each list of them is read from both ends, as far as its damage."""
+    """Each table is read from both ends, in ever longer leaps over whatever cannot be read."""
     ids = set()
-    for source, key in (("events NOT INDEXED", "id"), ("replays", "id"), ("events INDEXED BY by_day", "day")):
-        for order in ("ASC", "DESC"):
+    for table, (way, side, order) in product(("events", "replays"), ((1, ">", "ASC"), (-1, "<", "DESC"))):
+        edge, leap = 0 if way > 0 else MOST_ID, 1.0
+        while 0 <= edge <= MOST_ID:
             with suppress(sqlite3.Error, UnicodeDecodeError):
-                for (event_id,) in damaged.execute(f"SELECT id FROM {source} ORDER BY {key} {order}"):
-                    if isinstance(event_id, int) and 0 <= event_id <= MOST_ID:
-                        ids.add(event_id)
+                for (found,) in damaged.execute(
+                    f"SELECT id FROM {table} WHERE id {side} ? ORDER BY id {order}", [edge]
+                ):
+                    if 0 <= found <= MOST_ID and (found - edge) * way > 0:
+                        ids.add(found)
+                        edge, leap = found, 1.0
+                break
+            edge, leap = edge + way * int(leap), leap * 1.1 + 1
     return ids
 
 
