@@ -1,14 +1,14 @@
 """The user's trainings, in the data folder.
 
-Each is a folder, `trainings/N`, that is written whole and never changed. `models` is a link to the one in use, so
-adopting a training or undoing it is one rename, which happens entirely or not at all.
+Each is a folder, `trainings/N`, that is written whole and only ever loses a deleted event's trace.
+`models` is a link to the one in use, so adopting a training or undoing it is one rename, which happens entirely or
+not at all.
 """
 
 from __future__ import annotations
 
 import fcntl
 import io
-import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,8 +22,8 @@ from eha.face.trace import Trace
 from eha.face.trace_format import TraceWriter
 from eha.learn.clips import Clip, LabelKind, Span
 from eha.learn.packed import PackedFaces
-from eha.store.files import read_json, write_atomically, write_json
-from eha.store.models import save_models
+from eha.store.files import read_json, sync_folder, write_atomically, write_json
+from eha.store.models import load_models, save_models
 from eha.store.paths import data_dir, data_path
 from eha.tables import Models
 
@@ -57,8 +57,8 @@ class History:
         self._fix = f"delete {self._link} to go back to the shipped models"
 
     def examples(self) -> tuple[Example, ...]:
-        """All that the models in use have been taught."""
-        return self._record().examples
+        """All that the models in use have been taught, but for events that have since been deleted."""
+        return _examples(self._link, self._fix)
 
     def states(self) -> set[str]:
         """The states that the user has models of."""
@@ -74,44 +74,63 @@ class History:
 
     def adopt(self, models: Models, kept: Sequence[Example], new: Mapping[Example, Clip]) -> None:
         """Put the user's `models` in use, with the examples that they keep and the new ones."""
-        draft = self._root / "draft"
-        try:
-            shutil.rmtree(draft, ignore_errors=True)  # a power cut may have left one
-            (draft / "examples").mkdir(parents=True)
+        with self._draft((*kept, *new)) as draft:
             save_models(models, draft)
             for example, clip in new.items():
                 text = io.StringIO()
                 writer = TraceWriter(text)
                 for face in clip.faces:
                     writer.write(face)
-                write_atomically(_trace(draft, example), text.getvalue().encode())
+                self._store(draft, example, text.getvalue().encode())
             for example in kept:
                 if not _trace(draft, example).exists():
                     _trace(draft, example).hardlink_to(_trace(self._link, example))
-            previous = self._take_over()
-            write_json(draft / _RECORD, _Record(VERSION, previous, (*kept, *new)))
-            for folder in (draft, *draft.glob("*/")):
-                _sync(folder)
-            number = self._next_number()
-            draft.rename(self._root / str(number))
-            self._point_at(number)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+
+    def adopt_copy(self, folder: Path) -> None:
+        """Put a copy of a training in use as the next one, if its models load. Its files are moved, not copied."""
+        load_models(folder)
+        examples = _examples(folder, "make the backup again")
+        with self._draft(examples) as draft:
+            for path in {*folder.rglob("*.json"), *folder.rglob("*.md"), *(_trace(folder, e) for e in examples)}:
+                if path.is_file():
+                    write_atomically(draft / path.relative_to(folder), path.read_bytes())
+                    path.unlink()
 
     def undo(self) -> None:
         """Go back to the models before the last training, and delete what only that training kept."""
         current = self._current()
         if current is None or not (self._link / _RECORD).exists():
             raise InputError("there is no training to undo")
-        previous = self._record().previous
+        previous = _record(self._link, self._fix).previous
         if previous is not None and not (self._root / str(previous)).is_dir():
             raise InputError(f"the training before this one is gone from {self._root}; {self._fix}")
         self._point_at(previous)
         shutil.rmtree(self._root / str(current))
 
-    def _record(self) -> _Record:
-        path = self._link / _RECORD
-        return read_json(path, _Record, VERSION, self._fix) if path.exists() else _Record(VERSION, None, ())
+    @contextmanager
+    def _draft(self, examples: tuple[Example, ...]) -> Iterator[Path]:
+        """A folder to fill, which then becomes the training in use."""
+        draft = self._root / "draft"
+        try:
+            shutil.rmtree(draft, ignore_errors=True)  # a power cut may have left one
+            (draft / "examples").mkdir(parents=True)
+            yield draft
+            write_json(draft / _RECORD, _Record(VERSION, self._take_over(), examples))
+            for folder in (draft, *draft.glob("*/")):
+                sync_folder(folder)
+            number = self._next_number()
+            draft.rename(self._root / str(number))
+            self._point_at(number)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _store(self, draft: Path, example: Example, trace: bytes) -> None:
+        """Corrections are taught again at each retraining, and take their room only once."""
+        ours, earlier = _trace(draft, example), _trace(self._link, example)
+        if not ours.exists() and earlier.is_file() and earlier.read_bytes() == trace:
+            ours.hardlink_to(earlier)
+        else:
+            write_atomically(ours, trace)
 
     def _current(self) -> int | None:
         target = self._link.resolve()
@@ -140,9 +159,9 @@ class History:
             link = self._root / "link"
             link.unlink(missing_ok=True)
             link.symlink_to(Path(self._root.name, str(number)))  # relative, so that the data folder can be moved
-            _sync(self._root)
+            sync_folder(self._root)
             link.replace(self._link)
-        _sync(self._link.parent)
+        sync_folder(self._link.parent)
 
 
 @contextmanager
@@ -160,10 +179,10 @@ def _trace(folder: Path, example: Example) -> Path:
     return folder / "examples" / f"{example.digest}.csv"
 
 
-def _sync(folder: Path) -> None:
-    """Make a folder's new names survive a power cut."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def _record(folder: Path, fix: str) -> _Record:
+    path = folder / _RECORD
+    return read_json(path, _Record, VERSION, fix) if path.exists() else _Record(VERSION, None, ())
+
+
+def _examples(folder: Path, fix: str) -> tuple[Example, ...]:
+    return tuple(example for example in _record(folder, fix).examples if _trace(folder, example).is_file())
