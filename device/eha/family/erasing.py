@@ -1,0 +1,69 @@
+"""Erasing all that the device has seen and learnt, and every copy of it that the product has made."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from eha.errors import InputError
+from eha.family.restoring import REPLACED, STAGE
+from eha.index import database
+from eha.index.shredding import shred
+from eha.learn.feedback import idle
+from eha.learn.feedback.state import FOLDER as FEEDBACK
+from eha.learn.history import locked_history
+from eha.profile import load_profile, select_profile, selected_profile
+from eha.profile.editing import is_shipped, remove_state
+from eha.profile.library import DEFAULT_PROFILE
+from eha.profile.timetable import CAUTIOUS_PROFILE
+from eha.profile.timetable import FILE as TIMETABLE
+from eha.store.files import sync_folder
+from eha.store.models import load_models
+from eha.store.paths import cache_dir, data_dir, shipped
+
+
+def erase(*, profiles: bool = False) -> None:
+    """Erase the events and their pictures, what was learnt and its examples, and the trainer's clips.
+
+    With `profiles`, the family's places, phrases and timetable go too. Passwords stay, and so do the switches: erasing
+    must not turn on a camera or lift a volume's cap.
+    """
+    root = data_dir()
+    with idle(), locked_history() as history:
+        with database.locked(alone=True):
+            _empty(database.folder(), but=() if profiles else ("settings.json",))
+        for state in history.states() - load_models(shipped("models")).states.keys():
+            remove_state(state)
+        for name in ("models", "trainer", "update-copies", STAGE, REPLACED):
+            _destroy(root / name)
+        for name in ("trainings", FEEDBACK):
+            _empty(root / name, but=("lock",))
+    if profiles:
+        place = _shipped_place()
+        for path in (root / TIMETABLE, root / "profiles", *cache_dir().glob("speech-*")):
+            _destroy(path)
+        select_profile(place)
+    sync_folder(root)
+
+
+def _shipped_place() -> str:
+    """The profile to stand in for the selected one. It infers nothing, if that did not."""
+    with suppress(InputError):
+        if not load_profile().describe_only:
+            return selected_profile() if is_shipped(selected_profile()) else DEFAULT_PROFILE
+    return CAUTIOUS_PROFILE
+
+
+def _destroy(path: Path) -> None:
+    """A link is removed, and never followed."""
+    if path.is_dir() and not path.is_symlink():
+        _empty(path)
+        path.rmdir()
+    else:
+        shred(path)
+
+
+def _empty(folder: Path, but: Collection[str] = ()) -> None:
+    for path in list(folder.iterdir()):
+        if path.name not in but:
+            _destroy(path)
+    sync_folder(folder)
