@@ -65,7 +65,10 @@ class Head:
         return swings
 
 
+def distance_noise(face: Face) -> float:
+    """How many times noisier a face's measures are than a near one's."""
+    return SHARP_WIDTH_PX / face.width_px if 0 < face.width_px < SHARP_WIDTH_PX else 1.0
+
+
 def _noise(face: Face) -> float:
-    """How many times noisier the pose is than that of a near face from a still camera."""
-    distance = SHARP_WIDTH_PX / face.width_px if 0 < face.width_px < SHARP_WIDTH_PX else 1.0
-    return distance + (NOISE_PER_CAMERA_DPS * face.camera_dps if face.camera_dps > 0 else 0.0)
+    return distance_noise(face) + (NOISE_PER_CAMERA_DPS * face.camera_dps if face.camera_dps > 0 else 0.0)
