@@ -1,13 +1,13 @@
 """The sources of a live run: a webcam, the Pi camera, or a file that stands in for one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from eha.errors import InputError
+from eha.errors import EhaError, InputError
 from eha.records import Face, Frame
 from eha.runner import in_real_time
 from eha.sources import open_source, webcam_index
@@ -39,6 +39,12 @@ def camera_for(source: str) -> Camera:
         path = Path(name).expanduser()
         return Camera(lambda: in_real_time(_looped(path)), file=path)
     raise InputError(f"{source} names no camera; use webcam, picamera, or loop:FILE with a video or a trace")
+
+
+def pictures(opened: Iterable[Frame | Face]) -> Generator[Frame | Face, None, None]:
+    """An open camera's pictures, which never just end. Closing this releases the camera."""
+    yield from opened
+    raise EhaError("the camera has no more pictures; check its cable")
 
 
 def _looped(path: Path) -> Iterator[Frame | Face]:

@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from math import inf
 
 from eha import link
 from eha.errors import EhaError
-from eha.live.cameras import Camera
+from eha.live.cameras import Camera, pictures
 from eha.live.chores import Chore
 from eha.records import Face, Frame
 from eha.store.clock import slowdown
@@ -102,18 +103,14 @@ class Feed:
         return RETRY_S[min(self._failures, len(RETRY_S)) - 1]
 
     def _film(self) -> None:
-        items, offset_s = iter(self._camera.open()), None
+        items, offset_s = pictures(self._camera.open()), None
         self._light(True)  # before the sensor starts
-        try:
+        with closing(items):
             for item in items:
                 if offset_s is None:
                     offset_s = self._time_s + self.has_worked * (self._clock() - self._last_frame_s) - item.time_s
                 if not self._give(replace(item, time_s=item.time_s + offset_s)):
                     return
-            raise EhaError("the camera has no more pictures; check its cable")
-        finally:
-            if isinstance(items, Generator):
-                items.close()
 
     def _give(self, item: Frame | Face) -> bool:
         with self._changed:

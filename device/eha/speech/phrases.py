@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import wave
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,17 +31,22 @@ def render(texts: Iterable[str], voice: Voice) -> None:
     """Put each phrase in the cache, unless it is there."""
     wanted = {text: _cached(text, voice) for text in texts}
     missing = [text for text, path in wanted.items() if _read(path) is None]
-    if not missing:
-        return
+    if missing:
+        for text, content in synthesise(missing, voice):
+            write_atomically(wanted[text], content)
+        _prune(set(wanted.values()))
+
+
+def synthesise(texts: Sequence[str], voice: Voice) -> Iterator[tuple[str, bytes]]:
+    """Each phrase with its WAV file, fresh from the engine."""
     try:
         with tempfile.TemporaryDirectory(prefix="eha-speech-") as folder:
-            drafts = {Path(folder, f"{number}.wav"): text for number, text in enumerate(missing)}
+            drafts = {Path(folder, f"{number}.wav"): text for number, text in enumerate(texts)}
             _run_engine(drafts, voice)
             for draft, text in drafts.items():
                 if _read(draft) is None:
                     raise EhaError(f'eSpeak NG made no sound for "{text}"; reword it, or check for a full disk')
-                write_atomically(wanted[text], draft.read_bytes())
-        _prune(set(wanted.values()))
+                yield text, draft.read_bytes()
     except OSError as error:
         raise EhaError(f"cannot render speech: {error.strerror}; free some space for temporary files") from error
 
