@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eha.face import units
 from eha.face.mouth import read_mouth
+from eha.face.view import Array, Image
 from eha.store.paths import shipped
 
 
@@ -25,9 +25,9 @@ class ExpressionReader:
 
     def __init__(self, model: units.UnitModel | None = None) -> None:
         model = model or units.load(shipped("models") / "units.json")
-        self._measurer = units.Measurer(np.array(model.template, np.float32))
+        self._measurer = units.Measurer(np.array(model.template))
         self._map = units.UnitMap(model)
 
-    def read(self, image: NDArray[np.uint8], mesh: NDArray[np.float32]) -> Expression:
+    def read(self, image: Image, mesh: Array) -> Expression:
         """`mesh` is (468, 3) in the pixels of the BGR `image`, with depth on the same scale."""
         return Expression(self._map.intensities(self._measurer.measure(image, mesh)), *read_mouth(image, mesh))

@@ -4,9 +4,8 @@ from math import dist
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from eha.face.texture import Floats
+from eha.face.view import Array, Image
 
 # Four lines across the mouth: the middle of the upper lip, its inner edge, the lower lip's inner edge, its middle.
 _LINES = np.array([
@@ -27,7 +26,7 @@ _TEETH_FROM, _TEETH_RAMP = 0.0, 0.25
 _DARK_FROM, _DARK_RAMP = -0.1, -0.3
 
 
-def read_mouth(image: NDArray[np.uint8], mesh: Floats) -> tuple[float, float, float]:
+def read_mouth(image: Image, mesh: Array) -> tuple[float, float, float]:
     """Face's `lip_gap`, `aperture` and `teeth`."""
     upper, lower, top, bottom, left_eye, right_eye = mesh.take(_RULERS, axis=0).tolist()
     span = dist(left_eye, right_eye) + 1e-6
@@ -42,6 +41,6 @@ def read_mouth(image: NDArray[np.uint8], mesh: Floats) -> tuple[float, float, fl
     return lip_gap, opening * _share(inside, _DARK_FROM, _DARK_RAMP), opening * _share(inside, _TEETH_FROM, _TEETH_RAMP)
 
 
-def _share(values: Floats, start: float, ramp: float) -> float:
+def _share(values: Array, start: float, ramp: float) -> float:
     """The share of values past `start`, each counting in full once it is `ramp` past."""
     return cv2.mean(np.minimum(np.maximum((values - start) / ramp, 0), 1))[0]

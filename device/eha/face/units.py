@@ -1,16 +1,14 @@
-"""Action units, as a learnt linear map of the levelled mesh and the skin's texture."""
+"""Action units, as a learnt map of the levelled mesh and the skin's texture."""
 
-from dataclasses import dataclass
 from math import hypot
 from pathlib import Path
 
 import cv2
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from eha.face import texture
-from eha.face.texture import Floats
+from eha.face.view import Array, Image
 from eha.records import FULL_INTENSITY, UNITS
 from eha.store.files import read_json
 
@@ -28,50 +26,34 @@ MOUTH = ((61, 291), (78, 308), (40, 270), (37, 267), (0, 0), (91, 321), (84, 314
          (202, 422), (149, 378), (172, 397))  # fmt: skip
 PAIRS = BROWS + EYES + NOSE + MOUTH
 # Points that expression barely moves: eye corners, the bridge of the nose, temples and cheekbones.
-STEADY = (
-    33,
-    263,
-    133,
-    362,
-    168,
-    6,
-    197,
-    195,
-    5,
-    127,
-    356,
-    234,
-    454,
-    93,
-    323,
-    143,
-    372,
-    116,
-    345,
-    10,
-    21,
-    251,
-    122,
-    351,
-)
+STEADY = (33, 263, 133, 362, 168, 6, 197, 195, 5, 127, 356, 234, 454, 93, 323, 143, 372, 116, 345, 10, 21, 251, 122,
+          351)  # fmt: skip
 # The patch follows these, and not the brows or lids, so that their movement shows in it.
 _GUIDES = (*STEADY, 2, 98, 327, 61, 291, 0, 17, 152, 172, 397, 149, 378, 54, 284)
 _PATCH_BOX = (-0.66, -0.56, 0.66, 1.12)  # left, top, right, bottom of the patch on the template
 POSE_TERMS = 4
 SHAPE_TERMS = 2 * len(PAIRS) + POSE_TERMS
-# Between these spans of the outer eye corners the texture fades out. A face 30 pixels wide has a span of 19.
-_FADE_PX = (16.0, 28.0)
+POSE = slice(SHAPE_TERMS - POSE_TERMS, SHAPE_TERMS)
+TERMS = SHAPE_TERMS + texture.TERMS
 _STRETCH_FROM = 2.5  # a jaw that drops further than this is stretching the mouth
 _FLIP = np.array([[-1], [1]], np.float32)
 
 
+class Part(msgspec.Struct, frozen=True):
+    """The network for one region of the face. Each row of weights ends with its constant."""
+
+    terms: list[int]  # those that it looks at
+    straight: int  # this many hidden values pass as they are, and the rest are cut off at 0
+    hidden: list[list[float]]
+    units: dict[str, list[float]]  # over the hidden values
+
+
 class UnitModel(msgspec.Struct, frozen=True):
-    """`models/units.json`. Each unit's weights end with its constant term."""
+    """`models/units.json`."""
 
     version: int
     template: list[tuple[float, float, float]]  # the mean face: x right, y down, the outer eye corners 1 apart
-    near: dict[str, list[float]]  # over shape, pose and texture
-    far: dict[str, list[float]]  # over shape and pose alone
+    parts: list[Part]
 
 
 def load(path: Path) -> UnitModel:
@@ -79,28 +61,19 @@ def load(path: Path) -> UnitModel:
     return read_json(path, UnitModel, VERSION, "reinstall eha")
 
 
-@dataclass(frozen=True, slots=True)
-class Measures:
-    """What the map reads from one face."""
-
-    terms: Floats  # SHAPE_TERMS of shape and pose, then the texture's
-    span_px: float  # between the outer eye corners, were the face seen from the front
-
-
 class Measurer:
     """Takes the head's rotation, size and proportions out of a mesh, and measures what is left."""
 
-    def __init__(self, template: Floats) -> None:
+    def __init__(self, template: Array) -> None:
         steady = np.c_[template[list(STEADY)], np.ones(len(STEADY))]
         knots = _spline(template[list(_GUIDES), :2])
         left, right = np.array(PAIRS).T
         self._points = np.r_[_GUIDES, left, right]
         self._fit = np.linalg.pinv(steady).astype(np.float32)
         self._knots = knots.astype(np.float32)
-        self._rest = np.ascontiguousarray(template[left, :2].T)
 
-    def measure(self, image: NDArray[np.uint8], mesh: Floats) -> Measures:
-        """Measure one face; `mesh` is (468, 3), in the pixels of the BGR `image`."""
+    def measure(self, image: Image, mesh: Array) -> Array:
+        """One face's terms: shape, pose, then texture. `mesh` is (468, 3), in the pixels of the BGR `image`."""
         points = mesh.take(self._points, axis=0)
         placing = self._fit @ points[: len(STEADY)]  # template to image: three axes, then the origin
         (ax, ay, az), (bx, by, bz) = placing[:2].tolist()
@@ -108,40 +81,46 @@ class Measurer:
         turn, dip = az / span, bz / (hypot(bx, by, bz) + 1e-6)  # sines of yaw and pitch
         level = cv2.invert(placing[:3])[1].T[:2] @ (points[len(_GUIDES) :] - placing[3]).T
         left_share = min(max(0.5 + 0.6 * turn, 0.1), 0.9)  # the nearer side is the better seen
-        shape = level[:, : len(PAIRS)] * left_share + level[:, len(PAIRS) :] * (_FLIP * (1 - left_share)) - self._rest
+        shape = level[:, : len(PAIRS)] * left_share + level[:, len(PAIRS) :] * (_FLIP * (1 - left_share))
         knots = (self._knots @ points[: len(_GUIDES), :2]).reshape(texture.KNOTS, texture.KNOTS, 2)
         skin = texture.describe(texture.patch(image, knots), left_share)
         pose = (dip, dip * dip, turn * turn, abs(turn))
-        return Measures(np.concatenate((shape.ravel(), pose, skin.ravel()), dtype=np.float32), span)
+        return np.concatenate((shape.ravel(), pose, skin.ravel()), dtype=np.float32)
 
 
 class UnitMap:
-    """Turns measures into the intensity of each unit."""
+    """Turns a face's terms into the intensity of each unit."""
 
     def __init__(self, model: UnitModel) -> None:
-        self._names = tuple(model.near)
-        near = np.array(list(model.near.values()), np.float32)
-        far = np.array([model.far[name] for name in self._names], np.float32)
-        self._near, self._near_rest = near[:, :-1].copy(), near[:, -1].copy()
-        self._far, self._far_rest = far[:, :-1].copy(), far[:, -1].copy()
+        self._names = [name for part in model.parts for name in part.units]
+        size = sum(len(part.hidden) for part in model.parts)
+        # The parts run as one network. Its last hidden value is held at 1, and carries the units' constants.
+        self._inner = np.zeros((size + 1, TERMS), np.float32)
+        self._bias, self._floor = np.ones(size + 1, np.float32), np.zeros(size + 1, np.float32)
+        self._outer = np.zeros((len(self._names), size + 1), np.float32)
+        start = 0
+        for part in model.parts:
+            hidden, rows = np.array(part.hidden), slice(start, start + len(part.hidden))
+            self._inner[rows, part.terms], self._bias[rows] = hidden[:, :-1], hidden[:, -1]
+            self._floor[start : start + part.straight] = -np.inf
+            for name, weights in part.units.items():
+                self._outer[self._names.index(name), np.r_[rows, size]] = weights
+            start = rows.stop
 
-    def intensities(self, measures: Measures) -> dict[str, float]:
+    def intensities(self, terms: Array) -> dict[str, float]:
         """Each unit, where 0 is the average resting face and 3 a clear posed action."""
-        values = self._near @ measures.terms + self._near_rest
-        faded = min((_FADE_PX[1] - measures.span_px) / (_FADE_PX[1] - _FADE_PX[0]), 1.0)
-        if faded > 0:
-            values += faded * (self._far @ measures.terms[:SHAPE_TERMS] + self._far_rest - values)
+        values = self._outer @ np.maximum(self._inner @ terms + self._bias, self._floor)
         units = dict(zip(self._names, values.tolist(), strict=True))
         units["AU27"] = max(0.0, 1.5 * (units["AU26"] - _STRETCH_FROM))
         return {name: min(units[name], FULL_INTENSITY) for name in UNITS}
 
 
-def _spline(guides: Floats) -> NDArray[np.float64]:
+def _spline(guides: Array) -> Array:
     """(KNOTS², guides) weights that place the patch's grid among the guides: a smoothed thin-plate spline."""
     left, top, right, bottom = _PATCH_BOX
     across, down = np.meshgrid(np.linspace(left, right, texture.KNOTS), np.linspace(top, bottom, texture.KNOTS))
 
-    def basis(places: NDArray[np.floating]) -> NDArray[np.float64]:
+    def basis(places: Array) -> Array:
         squared = ((places[:, None] - guides) ** 2).sum(axis=2)
         return np.asarray(np.c_[squared * np.log(squared + 1e-9), np.ones(len(places)), places], np.float64)
 

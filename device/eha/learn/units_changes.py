@@ -20,6 +20,18 @@ def changed(change: Change, image: Image, points: Array) -> tuple[Image, Array] 
     return (image, found.points) if found.presence > 0 else None
 
 
+def seeded(image: Image) -> np.random.Generator:
+    """Chance that differs from picture to picture, and not from run to run."""
+    return np.random.default_rng(int(image.sum()))
+
+
+def warped(image: Image, points: Array, moved: Array) -> Image:
+    """The picture stretched so that what was at each of `points` is at `moved`."""
+    height, width = image.shape[:2]
+    places = _spread(moved, points[:, :2] - moved[:, :2], image, 0) + np.mgrid[:width, :height].T.astype(np.float32)
+    return np.asarray(cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
+
+
 def _width_px(points: Array) -> float:
     return float(np.linalg.norm(points[234] - points[454]))
 
@@ -32,7 +44,7 @@ def _mirrored(image: Image, points: Array) -> tuple[Image, Array]:
 
 def _dim(image: Image, points: Array) -> tuple[Image, Array]:
     """Half the light, and the noise that comes with it."""
-    noise = np.random.default_rng(int(image.sum())).normal(0, 2, (*image.shape[:2], 1))
+    noise = seeded(image).normal(0, 2, (*image.shape[:2], 1))
     return np.clip(image / 2 + noise, 0, 255).astype(np.uint8), points
 
 
@@ -46,6 +58,46 @@ def _lit(image: Image, points: Array) -> tuple[Image, Array]:
     slope = np.gradient(cv2.GaussianBlur(depth, (0, 0), _width_px(points) / 30), axis=0)
     light = np.clip(1 - 0.5 * slope, 0.4, 1.3)[..., None]
     return np.clip(280 * (image / 255) ** 1.3 * light, 0, 255).astype(np.uint8), points
+
+
+def _side_lit(image: Image, points: Array) -> tuple[Image, Array]:
+    """Light from a window to one side, with a third as much on the far cheek."""
+    across = (np.arange(image.shape[1]) - points[4, 0]) / _width_px(points)
+    return np.clip(image * (0.8 + 0.4 * np.tanh(5 * across))[:, None], 0, 255).astype(np.uint8), points
+
+
+def _spectacled(image: Image, points: Array) -> tuple[Image, Array]:
+    """Dark frames, of a size, height and thickness that vary from face to face."""
+    random, width = seeded(image), _width_px(points)
+    axes = np.array([random.uniform(0.18, 0.21), random.uniform(0.1, 0.17)]) * width
+    eyes = points[[(33, 133), (362, 263)], :2].mean(axis=1) + np.array([0, random.uniform(0, 0.05) * width])
+    around = np.linspace(0, 2 * np.pi, 24)
+    rim = np.c_[np.cos(around), np.sin(around)]
+    rim = np.sign(rim) * np.abs(rim) ** 0.6 * axes
+    bridge = eyes + axes * [(0.95, -0.4), (-0.95, -0.4)]
+    lines = [line.round().astype(np.int32) for line in (eyes[0] + rim, eyes[1] + rim, bridge)]
+    thickness = max(1, round(random.uniform(0.005, 0.03) * width))
+    return np.asarray(cv2.polylines(image.copy(), lines, False, (random.uniform(10, 80),) * 3, thickness)), points
+
+
+def _fringed(image: Image, points: Array) -> tuple[Image, Array]:
+    """Strands of dark hair down the forehead, some as far as the brows."""
+    random, width = seeded(image), _width_px(points)
+    image = image.copy()
+    for across in random.uniform(0, 1, random.integers(8, 80)):
+        brow = points[70, :2] + across * (points[300, :2] - points[70, :2])
+        ends = brow + width * np.array([(random.normal(0, 0.05), -0.45), (0, random.uniform(-0.18, -0.03))])
+        shade = (random.uniform(10, 70),) * 3
+        cv2.polylines(image, [ends.round().astype(np.int32)], False, shade, max(1, round(width / 70)))
+    return image, points
+
+
+def _capped(image: Image, points: Array) -> tuple[Image, Array]:
+    """A cap or a headscarf, of any shade, whose edge crosses the forehead."""
+    random, width = seeded(image), _width_px(points)
+    edge = points[[70, 105, 334, 300], :2] - (0, random.uniform(0.06, 0.22) * width)
+    outline = np.r_[edge, edge[[-1, 0]] + width * np.array([(0.2, -0.4), (-0.2, -0.4)])].round().astype(np.int32)
+    return np.asarray(cv2.fillPoly(image.copy(), [outline], random.uniform(0, 220, 3).tolist())), points
 
 
 def _smeared(image: Image, points: Array, across: bool) -> tuple[Image, Array]:
@@ -64,20 +116,17 @@ def _pitched(image: Image, points: Array, down_deg: float) -> tuple[Image, Array
     cos, sin = np.cos(np.radians(down_deg)), np.sin(np.radians(down_deg))
     centre = points.mean(axis=0)
     moved = (points - centre) @ np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]]) + centre
-    height, width = image.shape[:2]
-    places = _spread(moved, points[:, :2] - moved[:, :2], image, 0) + np.mgrid[:width, :height].T.astype(np.float32)
-    turned = cv2.remap(image, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(turned), moved
+    return warped(image, points, moved), moved
 
 
 def _spread(points: Array, values: Array, image: Image, far_away: float) -> Array:
-    """A value at each pixel, from the (468, N) values at the mesh's points."""
+    """A value at each pixel, from the (points, N) values at some points."""
     height, width = image.shape[:2]
     corners = [(x * width, y * height) for x in (-0.5, 1.5) for y in (-0.5, 1.5)]
     between = LinearNDInterpolator(
         np.r_[points[:, :2], corners], np.pad(values, ((0, 4), (0, 0)), constant_values=far_away)
     )
-    centres = (np.arange(96) + 0.5) / 96
+    centres = (np.arange(128) + 0.5) / 128
     coarse = between(*np.meshgrid(centres * width - 0.5, centres * height - 0.5))
     return np.asarray(cv2.resize(coarse.astype(np.float32), (width, height)))
 
@@ -87,6 +136,10 @@ CHANGES: dict[str, Change] = {
     "half light": _dim,
     "grey": _grey,
     "lit from above": _lit,
+    "lit from one side": _side_lit,
+    "drawn glasses": _spectacled,
+    "drawn fringe": _fringed,
+    "drawn cap": _capped,
     "blurred across": partial(_smeared, across=True),
     "blurred down": partial(_smeared, across=False),
     "60 px": partial(_shrunk, width_px=60),
@@ -95,4 +148,5 @@ CHANGES: dict[str, Change] = {
     "25° from below": partial(_pitched, down_deg=-25),
     "12° from below": partial(_pitched, down_deg=-12),
     "15° from above": partial(_pitched, down_deg=15),
+    "25° from above": partial(_pitched, down_deg=25),
 }

@@ -6,22 +6,21 @@ from dataclasses import dataclass, field
 from eha.face.units import BROWS, EYES, MOUTH, NOSE
 
 POSED = 3.0  # the intensity of a clear, posed action
-Pairs = tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True)
 class Region:
     """The points and the rows of texture that a unit may look at. What it cannot see cannot leak into it."""
 
-    pairs: Pairs
+    pairs: tuple[tuple[int, int], ...]
     rows: range
 
 
-_BROW = Region(BROWS + EYES, range(5))
-_EYE = Region(EYES, range(3, 6))
-_CHEEK = Region(EYES + NOSE, range(3, 9))
-_NOSE = Region(BROWS + EYES + NOSE, range(2, 9))
-_LIPS = Region(NOSE + MOUTH, range(6, 12))
+UPPER = Region(BROWS + EYES, range(6))
+MIDDLE = Region(BROWS + EYES + NOSE, range(2, 9))
+LOWER = Region(NOSE + MOUTH, range(5, 12))
+SMILE = Region(EYES + NOSE + MOUTH, range(4, 12))
+REGIONS = (UPPER, MIDDLE, LOWER, SMILE)
 
 
 @dataclass(frozen=True)
@@ -29,95 +28,102 @@ class Meaning:
     """One unit. Labels are those of the data sets; London's `smile` and the webcam's are one."""
 
     region: Region
-    blendshapes: Mapping[str, float] = field(default_factory=dict)  # the teacher is this sum
-    opening: tuple[int, int] | None = None  # or else how far the second point lies below the first
+    teacher: Mapping[str, float] = field(default_factory=dict)  # blendshapes, and the intensity of each at its fullest
     shown: Mapping[str, float] = field(default_factory=dict)  # the intensity that a label implies
     unknown: str = ""  # labels that imply nothing; all others imply 0
-    in_speech: bool = False  # whether it rightly moves while someone talks and blinks
+    trust: Mapping[str, float] = field(default_factory=dict)  # kinds of lesson that count more or less for it
 
+
+_MOVES_IN_SPEECH = {"talking": 0.0, "opening": 0.0}
+_NEGATIVE = "angry disgusted sad afraid"
 
 # Emotions imply their EMFACS prototypes, weakened where people often leave a unit out.
 MEANINGS = {
     "AU01": Meaning(
-        _BROW,
-        {"browInnerUp": 1},
-        None,
-        {"brow_raise": 3, "surprised": 2.5, "afraid": 2.5, "sad": 1},
-        "brow_lower nose_wrinkle angry disgusted",
+        UPPER,
+        {"browInnerUp": 3},
+        {"brow_raise": 3, "surprised": 2.5, "afraid": 2.5, "sad": 1.2, "AU02": 2.5},
+        "brow_lower nose_wrinkle AU04 AU09",
     ),
     "AU02": Meaning(
-        _BROW,
-        {"browOuterUp": 1, "browDown": -0.5},
-        None,
-        {"brow_raise": 3, "surprised": 3},
-        "brow_lower nose_wrinkle angry disgusted afraid sad",
+        UPPER,
+        {"browOuterUp": 3.5, "browDown": -1},
+        {"brow_raise": 3, "surprised": 3, "afraid": 1.5},
+        "brow_lower nose_wrinkle angry disgusted AU01 AU04 AU09",
     ),
     "AU04": Meaning(
-        _BROW,
-        {"browDown": 1},
-        None,
-        {"brow_lower": 3, "angry": 3, "disgusted": 3, "sad": 1.5},
-        "brow_raise nose_wrinkle afraid",
+        UPPER,
+        {"browDown": 3.5},
+        {"brow_lower": 3, "nose_wrinkle": 2, "angry": 3, "disgusted": 2.5, "sad": 1.5, "afraid": 1.2},
+        "brow_raise AU01 AU02 AU09",
     ),
     "AU05": Meaning(
-        _EYE,
-        {},
-        (159, 145),
+        UPPER,
+        {"lids apart": 1},
         {"surprised": 2.5, "afraid": 3},
-        "brow_raise brow_lower nose_wrinkle smile happy angry disgusted sad",
-        True,
+        "brow_raise angry AU06 AU07",
+        {"talking": 0.0, "teacher": 2},
     ),
-    "AU06": Meaning(
-        _CHEEK, {}, None, {"smile": 2, "happy": 3}, "nose_wrinkle lip_press pucker angry disgusted sad afraid surprised"
-    ),
+    "AU06": Meaning(MIDDLE, {}, {"smile": 2, "happy": 3}, f"nose_wrinkle AU07 AU09 AU12 {_NEGATIVE}"),
     "AU07": Meaning(
-        _EYE,
-        {"eyeSquint": 1},
-        None,
-        {"nose_wrinkle": 3, "disgusted": 3, "angry": 2},
-        "brow_raise brow_lower smile happy sad afraid surprised",
+        UPPER,
+        {"eyeSquint": 4},
+        {"nose_wrinkle": 3, "disgusted": 3, "angry": 1.5},
+        "brow_lower smile happy sad AU05 AU06",
     ),
-    "AU09": Meaning(_NOSE, {}, None, {"nose_wrinkle": 3, "disgusted": 3, "angry": 1.5}, "brow_raise"),
+    "AU09": Meaning(MIDDLE, {}, {"nose_wrinkle": 3, "disgusted": 3.5, "angry": 1.5}, "AU10"),
     "AU10": Meaning(
-        _LIPS,
-        {"mouthUpperUp": 1},
-        None,
-        {"nose_wrinkle": 3, "disgusted": 3, "angry": 2},
-        "smile happy afraid lip_press",
+        LOWER, {"mouthUpperUp": 2}, {"nose_wrinkle": 3, "disgusted": 3, "angry": 1.5}, "smile happy afraid pucker AU09"
     ),
-    "AU12": Meaning(_LIPS, {"mouthSmile": 1}, None, {"smile": 3, "happy": 3.5}, "pucker lip_corners_down"),
+    "AU12": Meaning(
+        SMILE,
+        {"mouthSmile": 3.5},
+        {"smile": 2.5, "happy": 3},
+        "pucker lip_corners_down AU15 AU18",
+        {"portraits": 3, "teacher": 2, "averages": 0.3, "acted": 0.2, "grafts": 0.3},
+    ),
     "AU15": Meaning(
-        _LIPS, {"mouthFrown": 1}, None, {"lip_corners_down": 3, "sad": 2.5}, "smile happy angry disgusted afraid"
+        LOWER, {"mouthFrown": 4}, {"lip_corners_down": 3, "sad": 2.5, "disgusted": 1.5}, "angry afraid AU17 AU20"
     ),
     "AU17": Meaning(
-        _LIPS,
-        {"mouthShrugLower": 1},
-        None,
-        {"lip_corners_down": 3, "sad": 1.5},
-        "smile happy angry disgusted afraid surprised mouth_open lip_press pucker nose_wrinkle",
-        True,
+        LOWER,
+        {"mouthShrugLower": 4.5},
+        {"lip_corners_down": 3, "sad": 1, "disgusted": 1.5},
+        "angry lip_press pucker nose_wrinkle AU15 AU23",
     ),
-    "AU18": Meaning(_LIPS, {"mouthPucker": 1}, None, {"pucker": 3}, "smile happy lip_press"),
-    "AU20": Meaning(_LIPS, {"mouthStretch": 1}, None, {"afraid": 2.5}, "pucker angry disgusted sad lip_corners_down"),
+    "AU18": Meaning(
+        LOWER,
+        {"mouthPucker": 2.5, "mouthFunnel": 2},
+        {"pucker": 3},
+        "surprised AU12 AU20 smile happy",
+        {"teacher": 3, "talking": 0.2, "opening": 0.2, "calm": 0.3, "emotions": 0.3, "grafts": 0.3},
+    ),
+    "AU20": Meaning(LOWER, {"mouthStretch": 2}, {"afraid": 2.5}, "angry disgusted sad lip_corners_down"),
     "AU23": Meaning(
-        _LIPS,
-        {"mouthPress": 1, "mouthRollLower": 1, "mouthRollUpper": 1},
-        None,
+        LOWER,
+        {"mouthPress": 2, "mouthRollLower": 2, "mouthRollUpper": 2},
         {"lip_press": 3},
-        "pucker angry disgusted sad afraid surprised mouth_open lip_corners_down",
+        "pucker angry disgusted sad lip_corners_down",
     ),
     "AU25": Meaning(
-        _LIPS, {}, (13, 14), {"mouth_open": 3}, "smile happy angry disgusted sad afraid surprised nose_wrinkle", True
+        LOWER,
+        {"lips apart": 1},
+        {},
+        f"smile happy surprised nose_wrinkle mouth_open pucker neutral group jaw AU18 AU09 AU10 AU26 {_NEGATIVE}",
+        {**_MOVES_IN_SPEECH, "teacher": 5, "calm": 0},
     ),
     "AU26": Meaning(
-        _LIPS, {"jawOpen": 1}, None, {"mouth_open": 3, "surprised": 2.5}, "happy angry disgusted sad afraid", True
+        LOWER,
+        {"jawOpen": 5},
+        {"mouth_open": 3, "surprised": 2},
+        f"happy jaw {_NEGATIVE}",
+        {**_MOVES_IN_SPEECH, "teacher": 3},
     ),
     "AU45": Meaning(
-        _EYE,
-        {"eyeBlink": 1},
-        None,
-        {},
-        "brow_raise brow_lower nose_wrinkle happy angry disgusted sad afraid surprised",
-        True,
+        UPPER,
+        {"lids shut": 1},
+        {"blink": 4},
+        f"brow_raise brow_lower nose_wrinkle happy AU05 {_NEGATIVE}",
+        {"talking": 0.0, "teacher": 2, "calm": 0},
     ),
 }
