@@ -57,7 +57,7 @@ class Site:
             if not self._carer.cookies():
                 self._post(self._carer, "/code", code=self.code, password=PASSWORDS["carer"])
             if role == "carer":
-                context.add_cookies(self._carer.cookies())
+                context.add_cookies([cookie for cookie in self._carer.cookies() if cookie["name"] == "eha"])
             else:
                 self._post(self._carer, f"/set-up/sign-ins/{role}", password=PASSWORDS[role])
                 self._post(context, "/sign-in", role=role, password=PASSWORDS[role])
@@ -79,7 +79,7 @@ class Site:
 
 
 def check_page(page, name):
-    """No axe violation in light or dark, and no sideways scrolling. EHA_SCREENSHOTS names a folder for pictures."""
+    """No axe violation in light or dark, broken image or sideways scrolling. EHA_SCREENSHOTS=FOLDER keeps pictures."""
     for scheme, only in (("dark", ["color-contrast"]), ("light", WCAG)):
         page.emulate_media(color_scheme=scheme)
         if folder := os.environ.get("EHA_SCREENSHOTS"):
@@ -89,4 +89,6 @@ def check_page(page, name):
         options = {"runOnly": only, "resultTypes": ["violations"]}
         found = page.evaluate("options => axe.run(options).then(results => results.violations)", options)
         assert not found, [(scheme, each["id"], [node["html"] for node in each["nodes"]]) for each in found]
+    broken = "[...document.images].filter(image => image.src && image.complete && !image.naturalWidth)"
+    assert not page.evaluate(f"{broken}.map(image => image.src)")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"

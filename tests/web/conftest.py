@@ -1,9 +1,14 @@
 import pytest
 
 from browsing import PASSWORDS, Site, chromium
+from eha import index
+from eha.face.trace_format import TraceWriter
+from eha.pipeline import Pipeline
+from eha.profile import load_profile
 from eha.store import setup_code
 from eha.web.app import create_app
 from eha.web.guards import accounts
+from videos import write_video
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +27,7 @@ def site(browser):
 @pytest.fixture
 def app(monkeypatch):
     """The app in this process, with a hash that is quick, for tests that need no browser."""
-    monkeypatch.setattr(setup_code, "_METHOD", "scrypt:16:8:1")
+    monkeypatch.setattr(setup_code, "_METHOD", "scrypt:512:8:1")
     return create_app()
 
 
@@ -40,3 +45,37 @@ def client(app):
         return made
 
     return signed_in
+
+
+@pytest.fixture
+def record():
+    """`record(scene, place)` plays a scene through the pipeline into the index, and gives its events, oldest first."""
+
+    def play(scene, place="home"):
+        profile, before = load_profile(place), index.count()
+        with index.Recorder(pytest.fail) as recorder:
+            for moment in Pipeline(profile).run(scene.faces(15)):
+                recorder.step(moment, profile)
+        return index.events(limit=index.count() - before)[::-1]
+
+    return play
+
+
+@pytest.fixture
+def live(browser, tmp_path, monkeypatch):
+    """`live(scene)` is the one command for a laptop, with a loop of the scene for its camera and a file for its ear."""
+    ear = tmp_path / "ear.raw"
+    monkeypatch.setenv("EHA_EARPIECE", f"file:FILE={ear},FORMAT=raw")
+
+    def start(scene, pixels=False):
+        clip = tmp_path / ("clip.mp4" if pixels else "clip.csv")
+        if pixels:
+            write_video(clip, scene.frames(15, size=(320, 240), width_px=110, centre=(160, 110)), 15)
+        else:
+            with clip.open("w") as file:
+                writer = TraceWriter(file)
+                for face in scene.faces(15):
+                    writer.write(face)
+        return Site(browser, "--camera", f"loop:{clip}")
+
+    return start

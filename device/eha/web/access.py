@@ -17,8 +17,7 @@ STAY_SIGNED_IN_S = 30 * 86_400  # by the browser's clock
 @pages.get("/")
 @allow(*ROLES)
 def home() -> ResponseReturnValue:
-    first = next((endpoint for endpoint in ("now.home", "place.home") if may(endpoint)), "access.passwords")
-    return redirect(url_for(first))
+    return redirect(url_for("now.home" if may("now.home") else "place.home"))
 
 
 @pages.get("/alive")

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 
 from eha import web
 from eha.errors import EhaError
-from eha.web import guards
+from eha.web import guards, portraits, words
 from eha.web.accounts import Accounts
 from eha.web.replies import refusal, sentence
 
@@ -30,8 +30,9 @@ def create_app(names: Iterable[str] = ()) -> Flask:
     app.extensions["accounts"] = Accounts()
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.add_template_global(guards.may)
-    app.add_template_filter(sentence)
-    app.add_template_filter(zip)
+    app.jinja_env.globals.update(KINDS=words.KINDS, VALENCES=words.VALENCES, INTENSITIES=words.INTENSITIES)
+    for function in (sentence, zip, words.titled, words.named, words.counted, words.dated):
+        app.add_template_filter(function)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
     app.register_error_handler(EhaError, refusal)
@@ -40,3 +41,10 @@ def create_app(names: Iterable[str] = ()) -> Flask:
         if pages := getattr(import_module(f"{web.__name__}.{module.name}"), "pages", None):
             app.register_blueprint(pages)
     return app
+
+
+def warm_up(app: Flask) -> None:
+    """Do what a first visit would otherwise wait for: some seconds, on the board."""
+    for name in app.jinja_env.list_templates():
+        app.jinja_env.get_template(name)
+    portraits.drawn("moment", "none")

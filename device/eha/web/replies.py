@@ -6,8 +6,12 @@ from werkzeug.exceptions import HTTPException, NotFound
 from werkzeug.wrappers import Response as BaseResponse
 
 from eha.errors import EhaError, InputError
+from eha.index import UnknownEventError
 from eha.web.accounts import TooManyTries
 from eha.web.guards import wants_json
+
+_STATUSES = {TooManyTries: 429, UnknownEventError: 404, InputError: 400, EhaError: 503}
+_GONE = "That moment is not here. It may have been deleted."
 
 
 def done(url: str, message: str = "") -> BaseResponse:
@@ -25,8 +29,8 @@ def said(message: str, url: str) -> BaseResponse:
 def refusal(error: Exception) -> ResponseReturnValue:
     """An error in words, beside the form or as a page."""
     if isinstance(error, EhaError):
-        status = 429 if isinstance(error, TooManyTries) else 400 if isinstance(error, InputError) else 503
-        message = sentence(str(error))
+        status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        message = _GONE if isinstance(error, UnknownEventError) else sentence(str(error))
     else:
         assert isinstance(error, HTTPException)
         status, message = error.code or 500, error.description or ""

@@ -20,11 +20,13 @@ from waitress.server import BaseWSGIServer, create_server
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import parse_cookie
 
+from eha import index
 from eha.board.service import feed_every_s, notify
-from eha.errors import InputError
-from eha.web.app import create_app
+from eha.errors import EhaError, InputError
+from eha.web.app import create_app, warm_up
 from eha.web.guards import COOKIE, FORM_BYTES, accounts, permit_of
 
+_TIDY_EVERY_S = 3600
 _THREADS = 4
 _MOST_CONNECTIONS = 50
 _LONGEST_HEADER = 32_768
@@ -60,11 +62,21 @@ def listen(host: str, port: int, names: Iterable[str]) -> Server:
     port = bound.getsockname()[1]
 
     def run() -> None:
+        threading.Thread(target=warm_up, args=(app,), daemon=True).start()
+        threading.Thread(target=_keep_tidy, daemon=True).start()
         if isfinite(every_s := feed_every_s()):
             threading.Thread(target=_feed_watchdog, args=(shown, port, every_s), daemon=True).start()
         server.run()
 
     return Server(f"http://{shown}:{port}/", run)
+
+
+def _keep_tidy() -> None:
+    """Pictures must expire even while the camera is off."""
+    while True:
+        with suppress(EhaError, OSError):  # the pages that need the index say what is wrong with it
+            index.tidy()
+        time.sleep(_TIDY_EVERY_S)
 
 
 def _feed_watchdog(host: str, port: int, every_s: float) -> None:

@@ -1,5 +1,7 @@
 // Sends each POST form without leaving the page, so that a refusal appears beside it and nothing typed is lost.
-// A form with data-own is left to its own script, and one with data-download to the browser.
+// A form with data-own is left to its own script. A button may have data-confirm (a question to ask first),
+// data-wait (words to show meanwhile) and data-into or data-onto (the id of the element that an answer's HTML fills
+// or is added to).
 
 const UNREACHABLE = "The device did not answer. Check that it is on, and that this phone is on its Wi-Fi.";
 
@@ -14,7 +16,9 @@ export function ask(url, body, onProgress) {
     if (onProgress) request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     request.onerror = request.ontimeout = () => reject(new Error(UNREACHABLE));
     request.onload = () =>
-      request.status < 300 ? resolve(request.response) : reject(new Error(request.response?.error ?? UNREACHABLE));
+      request.status < 300
+        ? resolve(request.response)
+        : reject(Object.assign(new Error(request.response?.error ?? UNREACHABLE), { refused: true }));
     request.send(body);
   });
 }
@@ -36,7 +40,10 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function tell(beside, kind, text) {
+/** Shows a notice after `beside`, in place of the last one. With no text, it only removes that. */
+export function tell(beside, kind, text) {
+  document.querySelector("[data-reply]")?.remove();
+  if (!text) return;
   const notice = Object.assign(document.createElement("p"), { className: `notice ${kind}`, role: "alert" });
   notice.dataset.reply = "";
   (beside.closest(".row, .item, .columns") ?? beside).after(notice);
@@ -60,17 +67,25 @@ async function send(form, button) {
   }
 }
 
+// The HTML was rendered, and escaped, by the server's templates.
+function place(html, { id, dataset: { into, onto } }) {
+  if (onto) return document.getElementById(onto).insertAdjacentHTML("beforeend", html);
+  document.getElementById(into).innerHTML = html;
+  document.getElementById(id || into).focus({ preventScroll: Boolean(id) });
+}
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter: button } = event;
-  if (event.defaultPrevented || form.method !== "post" || "own" in form.dataset || "download" in form.dataset) return;
+  if (event.defaultPrevented || form.method !== "post" || "own" in form.dataset) return;
   event.preventDefault();
   if (form.ariaBusy === "true" || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
-  for (const reply of document.querySelectorAll("[data-reply]")) reply.remove();
+  tell(button ?? form, "info", button?.dataset.wait);
   form.ariaBusy = "true";
   try {
     const answer = await send(form, button);
+    tell(button ?? form, "good", answer.said);
     if (answer.go) location.assign(answer.go);
-    else tell(button ?? form, "good", answer.said);
+    if (answer.html) place(answer.html, button);
   } catch (error) {
     tell(button ?? form, "bad", error.message);
   } finally {
