@@ -1,7 +1,7 @@
 # Each target first installs what it lacks, and says so. PYTHON=... chooses the interpreter of a new .venv.
 BIN := .venv/bin
 
-.PHONY: demo test bench
+.PHONY: demo test test-device bench
 
 demo:
 	@scripts/setup.sh run
@@ -14,6 +14,11 @@ test:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n 2
+
+# Slow: it boots an emulated arm64 board many times. ONLY=word runs the scenarios with that word in their names.
+test-device:
+	@scripts/setup.sh device
+	$(BIN)/pytest tests/device/scenarios.py -v --durations=0 -k "$(ONLY)"
 
 bench:
 	$(if $(CLIPS),,$(error name a folder of videos of people talking: make bench CLIPS=folder))

@@ -1,16 +1,19 @@
 """An emulated board: one Cortex-A53 with 512 MB and a USB sound card, reached by SSH on loopback."""
 
+import http.client
 import json
 import os
 import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 from eha.deploy import CHECKOUT
 
 PATIENCE_S = 900 * float(os.environ.get("EHA_PATIENCE") or 1)  # for any one thing to happen
+SOUND_RATE = 48_000
 
 
 def until(happened, what, every_s=3.0):
@@ -35,23 +38,28 @@ class Guest:
         subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", "-F", kind, "-b", base, self.disk], check=True)
 
     def boot(self):
+        self.switch_on()
+        until(self._answers, "SSH")
+
+    def switch_on(self):
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         (self.folder / "ssh_config").write_text(
             f"Host board\nHostName 127.0.0.1\nPort {port}\nIdentityFile {self.system}/login\nIdentitiesOnly yes\n"
-            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 60\n"
+            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 15\n"
             f"KexAlgorithms curve25519-sha256\nControlMaster auto\nControlPersist 600\nControlPath {self.folder}/%r\n"
         )
         command = f"""qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -smp 1 -nodefaults -display none -no-reboot
-            -kernel {self.system}/kernel -initrd {self.system}/initrd -serial file:{self.console} -qmp stdio
+            -kernel {self.system}/kernel -initrd {self.system}/initrd -qmp stdio
+            -chardev file,id=log,append=on,path={self.console} -serial chardev:log
             -drive file={self.disk},if=virtio -device virtio-rng-pci
             -netdev user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22 -device virtio-net-pci,netdev=net,romfile=
-            -audiodev wav,id=ear,path={self.sound} -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
+            -audiodev wav,id=ear,out.frequency={SOUND_RATE},path={self.sound}
+            -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
         kernel = "console=ttyAMA0 quiet systemd.journald.forward_to_console=1 mitigations=off cryptomgr.notests"
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._qemu = subprocess.Popen([*command.split(), "-append", kernel], **pipes)
         self.control("qmp_capabilities")
-        until(self._answers, "SSH")
 
     def control(self, command, **arguments):
         """Ask qemu to do something to the hardware."""
@@ -67,7 +75,22 @@ class Guest:
             self._qemu = None
 
     def is_off(self):
-        return self._qemu.poll() is not None
+        return not self._qemu or self._qemu.poll() is not None
+
+    def logged(self, since=0):
+        """The journal, as the console has shown it, from an earlier length of it."""
+        return self.console.read_text(errors="replace")[since:] if self.console.exists() else ""
+
+    def request(self, method, path, body=None, headers=None):
+        """Ask the pages, through SSH. Gives the response and its body."""
+        ours, theirs = socket.socketpair()
+        with ours, subprocess.Popen([*self._login(), "-W", "localhost:80", "board"], stdin=theirs, stdout=theirs):
+            theirs.close()
+            with closing(http.client.HTTPConnection("localhost")) as connection:
+                connection.sock = ours
+                connection.request(method, path, body, {"Origin": "http://localhost", **(headers or {})})
+                response = connection.getresponse()
+                return response, response.read().decode()
 
     def sh(self, script, given=b"", check=True):
         """Run a script as root, and give what it printed."""
@@ -94,6 +117,8 @@ class Guest:
         assert not self.is_off(), f"qemu has ended; see {self.console}"
         return not self._ssh("true", b"").returncode
 
+    def _login(self):
+        return ["ssh", "-F", self.folder / "ssh_config", "-l", self.user]
+
     def _ssh(self, command, given):
-        ssh = ["ssh", "-F", self.folder / "ssh_config", "-l", self.user, "board", command]
-        return subprocess.run(ssh, input=given, capture_output=True, timeout=PATIENCE_S)
+        return subprocess.run([*self._login(), "board", command], input=given, capture_output=True, timeout=PATIENCE_S)

@@ -25,6 +25,8 @@ exec /bin/busybox switch_root /root /sbin/init
 """
 _FILES = {
     "etc/fstab": "/dev/vda / ext4 rw,relatime,errors=remount-ro,commit=30 0 0\n",  # as rpi-image-gen mounts it
+    "etc/default/locale": "LANG=C.UTF-8\n",
+    "etc/environment": "",
     "etc/hostname": "raspberrypi\n",
     "etc/hosts": "127.0.0.1 localhost\n127.0.1.1 raspberrypi\n",
     "etc/machine-id": "0123456789abcdef0123456789abcdef\n",
@@ -39,6 +41,11 @@ _FILES = {
     "etc/ssh/sshd_config.d/slow.conf": "LoginGraceTime 0\nPerSourcePenalties no\n",
     "usr/lib/sysusers.d/pi.conf": f"g netdev -\ng bluetooth -\nu {USER} 1000 - /home/{USER} /bin/bash\n",
 }
+# Each would cost seconds at every boot.
+_IDLE = """getty.target systemd-firstboot systemd-hwdb-update systemd-binfmt systemd-logind NetworkManager-wait-online
+    NetworkManager-dispatcher modprobe@drm modprobe@efi_pstore modprobe@fuse modprobe@configfs dev-hugepages.mount
+    dev-mqueue.mount sys-kernel-debug.mount sys-kernel-tracing.mount sys-kernel-config.mount
+    sys-fs-fuse-connections.mount systemd-udev-load-credentials systemd-journal-catalog-update"""
 _LINKS = {
     "usr/bin/awk": "mawk",
     "usr/lib/aarch64-linux-gnu/libblas.so.3": "blas/libblas.so.3",
@@ -97,7 +104,10 @@ def _configure(root, debs, login_key):
     run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", root / "etc/ssh/ssh_host_ed25519_key")
     shutil.rmtree(root / "etc/init.d")  # or systemctl would try to run the guest's programs
     run("systemctl", f"--root={root}", "-q", "enable", "ssh", "NetworkManager", "wpa_supplicant", "bluetooth")
-    run("systemctl", f"--root={root}", "-q", "mask", "serial-getty@ttyAMA0", "getty@tty1", "systemd-firstboot")
+    run("systemctl", f"--root={root}", "-q", "mask", *_IDLE.split())
+    for generator in root.glob("usr/lib/systemd/system-generators/systemd-*"):
+        if generator.name != "systemd-fstab-generator":
+            generator.unlink()
 
 
 def _boot_files(root, initrd, folder):

@@ -80,6 +80,8 @@ def _renew(layout: Layout, secrets: dict[str, str], wipe: bool) -> Settings:
             return settings
         system.write(layout.wiping, settings.text().encode(), 0o600)
     system.run("systemctl", "start", "eha-installer@finish")
+    with suppress(EhaError):  # not every card can discard what was deleted
+        system.run("fstrim", layout.root)
     return settings
 
 

@@ -1,0 +1,141 @@
+"""The installed device, as its technician, its carer and its wearer meet it."""
+
+import json
+import re
+import shutil
+import time
+from functools import cache
+from urllib.parse import urlencode
+
+import numpy as np
+from guest import SOUND_RATE, Guest, until
+
+from eha.deploy import cards, packing
+from eha.profile import Voice
+from eha.speech.levels import RATE
+from eha.speech.phrases import spoken
+
+_BLOCK_S = 0.02
+_READ_INDEX = """
+import json, sqlite3
+index = sqlite3.connect("/var/lib/eha/index/events.db", timeout=60)
+ask = lambda query: index.execute(query).fetchall()
+print(json.dumps({
+    "sound": ask("PRAGMA quick_check") == [("ok",)],
+    "format": ask("PRAGMA user_version")[0][0],
+    "events": ask("SELECT id, label, checked, length(replay) FROM events LEFT JOIN replays USING (id)"),
+    "advice": ask("SELECT advice FROM events WHERE output = 'speech'"),
+}))
+"""
+# What each kind of release adds to the end of one of the application's files.
+_VARIANTS = {
+    "plain": ("errors.py", ""),
+    "migrating": ("index/database.py", 'MIGRATIONS.append(("CREATE TABLE later (id)",))'),
+    "crashing": ("live/loop.py", "LiveRun._read = None"),
+}
+
+
+class Wearable(Guest):
+    def __init__(self, system, work, installed, parts):
+        super().__init__(system, work / "device", installed / "disk.qcow2")
+        self._work, self._parts, self._cookie = work, parts, None
+        self.cards = shutil.copytree(installed / "aid-01", self.folder / "cards/aid-01").parent
+
+    def service(self, name="eha"):
+        shown = self.sh(f"systemctl show -p SubState,StatusText,InvocationID,NRestarts,Result {name}")
+        return dict(line.split("=", 1) for line in shown.splitlines())
+
+    def until_status(self, pattern):
+        """Wait until the aid says this of itself, and give the name of the run that does."""
+
+        def matches():
+            aid = self.service()
+            return aid["SubState"] == "running" and re.fullmatch(pattern, aid["StatusText"]) and aid["InvocationID"]
+
+        return until(matches, f"the status {pattern!r}")
+
+    def until_working(self):
+        run = self.until_status("reading")
+        until(lambda: self.service("eha-web")["SubState"] == "running", "the pages")
+        return run
+
+    def until_advice_is_heard(self):
+        """Wait until the sound card plays the words of a piece of advice that the index has."""
+        start = self.sound.stat().st_size // 4 * 4
+
+        def heard():
+            played = np.fromfile(self.sound, "<i2", offset=start)[::2]
+            texts = {text for (text,) in self.index()["advice"]} if played.any() else ()
+            return any(likeness(played, text) > 0.9 for text in texts)
+
+        until(heard, "advice in the earpiece", every_s=10)
+
+    def index(self):
+        return json.loads(self.sh("sudo -u eha python3 -", _READ_INDEX.encode()))
+
+    def data(self):
+        """The events, and the hashes of the carer's own files, once they are on the card."""
+        index = self.index()
+        assert index["sound"]
+        files = self.sh("sync; cd /var/lib/eha; sha256sum profiles/*.toml access/setup-code.json").splitlines()
+        return {*map(tuple, index["events"]), *files}
+
+    def release(self):
+        return self.sh("basename $(readlink /opt/eha/current)")
+
+    def bundle(self, variant):
+        """A later release."""
+        name, addition = _VARIANTS[variant]
+        folder = shutil.copytree(self._work / "application", self._work / f"{variant}-{time.time_ns()}")
+        with (folder / "eha" / name).open("a") as file:
+            file.write(f"\n{addition}  # {folder.name}\n")
+        for compiled in (folder / "eha" / name).parent.glob("__pycache__/*"):
+            compiled.unlink()
+        parts = self._parts | {"application": packing.pack(folder, folder.with_suffix(".zip"))}
+        return packing.write(self._work / "dist", parts, self.system / "signing-key")
+
+    @property
+    def code(self):
+        return re.search(r">([0-9A-Z-]{14})<", (self.cards / "aid-01" / cards.CARD).read_text())[1]
+
+    def post(self, path, cookie="", **fields):
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": cookie}
+        return self.request("POST", path, urlencode(fields), headers)
+
+    def carer(self):
+        """The cookie of a carer who has set their password with the code on the card."""
+        if not self._cookie:
+            response, page = self.post("/code", code=self.code, password="a long enough password")
+            assert response.status == 303, page
+            self._cookie = response.headers["Set-Cookie"].partition(";")[0]
+        return self._cookie
+
+    def page(self, path):
+        response, page = self.request("GET", path, headers={"Cookie": self.carer()})
+        assert response.status == 200, page
+        return page
+
+
+def likeness(played, text):
+    """How well a phrase's rise and fall in loudness is matched anywhere in the sound, from -1 to 1."""
+    heard, wanted = _loudness(played, SOUND_RATE), _phrase(text)
+    if len(heard) < len(wanted):
+        return 0
+    windows = np.lib.stride_tricks.sliding_window_view(heard, len(wanted))
+    windows = windows - windows.mean(axis=1, keepdims=True)
+    wanted = wanted - wanted.mean()
+    return (windows @ wanted / (np.linalg.norm(windows, axis=1) * np.linalg.norm(wanted) + 1e-9)).max()
+
+
+@cache
+def _phrase(text):
+    return _loudness(spoken(text, Voice("en", 150, 1.0)) * 32_767, RATE)
+
+
+def _loudness(samples, rate):
+    """Without the silences, which an emulator that cannot keep up makes longer."""
+    size = round(rate * _BLOCK_S / 10)
+    moments = samples[: len(samples) // size * size].reshape(-1, size).astype(float)
+    power = np.mean(moments**2, axis=1)
+    power = power[power > power.max() * 1e-4]
+    return np.sqrt(power[: len(power) // 10 * 10].reshape(-1, 10).mean(axis=1))
