@@ -52,11 +52,12 @@ class Guest:
         command = f"""qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -smp 1 -nodefaults -display none -no-reboot
             -kernel {self.system}/kernel -initrd {self.system}/initrd -qmp stdio
             -chardev file,id=log,append=on,path={self.console} -serial chardev:log
-            -drive file={self.disk},if=virtio -device virtio-rng-pci
+            -drive file={self.disk},if=virtio,cache=unsafe -device virtio-rng-pci
             -netdev user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22 -device virtio-net-pci,netdev=net,romfile=
             -audiodev wav,id=ear,out.frequency={SOUND_RATE},path={self.sound}
             -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
         kernel = "console=ttyAMA0 quiet systemd.journald.forward_to_console=1 mitigations=off cryptomgr.notests"
+        kernel += " init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off audit=0"  # each costs time
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._qemu = subprocess.Popen([*command.split(), "-append", kernel], **pipes)
         self.control("qmp_capabilities")
