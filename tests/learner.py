@@ -30,6 +30,4 @@ def following(held, tips):
         side = -1 if tip.unit in ("AU51", "AU55", "AU61") and held.get(main, 0) * shown[main] < 0 else 1
         for name, value in shown.items():
             held[name] = held.get(name, 0) + side * step * value
-        if main not in ANGLES:
-            held[main] = max(held[main], 0)
     return held

@@ -51,12 +51,12 @@ def test_a_child_picks_an_emotion_records_it_on_the_camera_and_gets_coaching(bro
         check_page(page, "trainer-coaching")
         assert [path.name for path in (data_dir / "trainer").rglob("*")] == ["progress.json"]
 
-        page.get_by_role("button", name="Save this try").click()
+        page.get_by_role("button", name="Save it").click()
         expect(page.get_by_text("Saved.")).to_be_visible()
         page.goto("/practise/mine")
-        expect(page.get_by_role("row", name="Surprised 1 0 0")).to_be_visible()
+        expect(page.get_by_role("link", name="Surprised I tried it 1 time.", exact=True)).to_be_visible()
         check_page(page, "trainer-mine")
-        page.get_by_role("link", name="Surprised").click()
+        page.get_by_role("link", name="Surprised", exact=True).click()
         expect(page.locator("#verdict")).to_contain_text("The camera saw happy.")
         wait_until_drawn(page, "canvas")
         check_page(page, "trainer-saved")

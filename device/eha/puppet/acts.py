@@ -39,9 +39,9 @@ ACTS = {
     ),
     "angry": Act(0.35, AU04=4.5, AU05=2, AU07=2.5, AU09=0.6, AU17=1, AU23=3, pitch_deg=5),
     "ashamed": Act(
-        0.7, AU01=2.6, AU04=2, AU15=1.8, AU17=1.5, AU45=1, pitch_deg=19, yaw_deg=9, gaze_x_deg=-16, gaze_y_deg=32
+        0.7, AU01=1.6, AU04=2.4, AU15=1, AU17=2, AU45=1, pitch_deg=25, yaw_deg=9, gaze_x_deg=-16, gaze_y_deg=36
     ),
-    "bored": Act(0.8, _blink(1.6, 0.35), AU45=1.7, AU15=0.7, roll_deg=14, pitch_deg=-2, gaze_x_deg=20),
+    "bored": Act(0.8, _blink(1.6, 0.35), AU45=1.7, AU15=0.7, roll_deg=18, pitch_deg=-2, gaze_x_deg=28),
     "disappointed": Act(
         0.6,
         _after(0.6).shake(2.2, 14, 0.9),
@@ -57,11 +57,19 @@ ACTS = {
     "disgusted": Act(0.4, AU04=2, AU06=1, AU07=1.5, AU09=4, AU10=3, AU15=2, AU17=1, AU25=1, yaw_deg=6, pitch_deg=-3),
     "excited": Act(0.25, _after(0.3).nod(2.4, 7, 2.5), AU01=3, AU02=3.5, AU05=3, AU06=1.5, AU12=4.5, AU25=3, AU26=2),
     "frustrated": Act(
-        0.35, _after(0.7).shake(1.6, 9, 2.5), AU04=3.5, AU07=3, AU10=1.5, AU20=3.5, AU25=3, pitch_deg=-7, gaze_y_deg=-18
+        0.35,
+        _after(0.7).shake(1.6, 9, 2.5),
+        AU04=3.5,
+        AU07=3,
+        AU10=1.5,
+        AU20=3.5,
+        AU25=3,
+        pitch_deg=-14,
+        gaze_y_deg=-22,
     ),
     "happy": Act(0.5, _blink(1.9), AU06=2.5, AU12=4, AU25=2.5),
     "hurt": Act(
-        0.3, _blink(0.1), AU01=3, AU04=3.5, AU06=2, AU07=2.5, AU15=2, AU17=2.5, AU20=1.5, yaw_deg=-17, pitch_deg=4
+        0.3, _blink(0.1), AU01=3, AU04=3.5, AU06=2, AU07=2.5, AU15=2, AU17=2.5, AU20=1.5, yaw_deg=-21, pitch_deg=4
     ),
     "interested": Act(
         0.5, _after(1).nod(1.8, 6, 1.1), AU01=2.2, AU02=2.5, AU05=1.2, AU12=1.3, roll_deg=-9, pitch_deg=3
@@ -76,11 +84,13 @@ ACTS = {
         AU12=4.5,
         AU25=3,
         AU26=2,
-        pitch_deg=-11,
-        roll_deg=11,
+        pitch_deg=-16,
+        roll_deg=15,
     ),
     "neutral": Act(0.4, _blink(1.2)),
-    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.8, AU06=1.2, AU07=0.6, AU12=3.6, AU17=0.7, pitch_deg=-13),
+    "proud": Act(
+        0.7, _blink(1.7, 0.2), AU02=0.8, AU06=1.2, AU07=0.6, AU12=2.8, AU17=0.7, pitch_deg=-21, gaze_y_deg=-10
+    ),
     "sad": Act(0.8, _blink(1.8, 0.25), AU01=4, AU04=2.5, AU15=3.5, AU17=2, AU45=0.6, pitch_deg=4, gaze_y_deg=7),
     "sneaky": Act(
         0.5,

@@ -48,7 +48,7 @@ def palette(skin: str) -> dict[str, Colour]:
         "collar": _times(person["shirt"], 0.8, 0.8, 0.8),
         "lash": (30, 20, 18),
         "pupil": (14, 10, 10),
-        "white": (240, 234, 228),
+        "white": (232, 224, 217),
         "glint": (255, 255, 255),
         "teeth": (242, 238, 228),
         "throat": (46, 16, 20),

@@ -8,7 +8,7 @@ from eha.puppet.eyes import Pulls
 from eha.puppet.pen import Mark, between, curve, mark, mirrored, oval, stroke
 from eha.puppet.skull import Array
 
-LIP_LINE = 66.5
+LIP_LINE = 67.5
 _ACROSS = np.linspace(-1, 1, 21)  # from one corner of the mouth to the other
 
 
@@ -36,11 +36,11 @@ def lips(u: Pulls) -> Lips:
     smile, sad, chin, pucker, stretch, tight = (u[f"AU{n}"] for n in (12, 15, 17, 18, 20, 23))
     drop = _parted(u)
     half = (
-        24.0
-        + 7.5 * smile
+        23.0
+        + 8.5 * smile
         + 8 * stretch
         + 1.5 * sad
-        - 9.0 * pucker
+        - 8.0 * pucker
         - 1.5 * tight
         + 1.0 * u["AU09"]
         - 0.12 * drop
@@ -48,9 +48,9 @@ def lips(u: Pulls) -> Lips:
     )
     corner = (
         LIP_LINE
-        - 0.4
-        - 8.0 * smile
-        + 8.5 * sad
+        + 0.1
+        - 8.5 * smile
+        + 7.5 * sad
         + 2.5 * stretch
         + 2.0 * pucker
         - 1.0 * chin
@@ -112,9 +112,9 @@ def mouth(u: Pulls) -> list[Mark]:
             "shading",
             oval(x + 1, y, 3 + 2.0 * pucker, 3 + 3.0 * pucker),
             "shade",
-            0.2 + 0.3 * smile + 0.3 * pucker + 0.2 * tight,
+            0.1 + 0.4 * smile + 0.4 * pucker + 0.2 * tight,
         ),
-        mark("shading", stroke(droop, 6), "shade", 0.45 * sad + 0.3 * stretch),
+        mark("shading", stroke(droop, 6), "shade", 0.07 + 0.4 * sad + 0.25 * stretch),
         mark("shading", oval(x - 7, y + 8, 6, 4), "shade", 0.25 * sad + 0.2 * chin + 0.2 * pucker),
         mark("shading", oval(41, 58, 9, 16), "shade", 0.16 * pucker),
         mark("skin", stroke(dimple, 1.1), "crease", 0.35 * smile + 0.4 * stretch + 0.3 * tight, -6),

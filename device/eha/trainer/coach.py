@@ -16,6 +16,8 @@ from eha.trainer.moves import MOVES, levels
 
 MOST_TIPS = 3  # more than this cannot be kept in mind while making a face
 NOTICEABLE = 0.7  # of intensity; resting faces differ by about this much
+PLAIN = 2.0  # of a move that is no part of the emotion, before a try that worked is told of it
+SIDE_EFFECT = 0.7  # of the move that brings it
 SLIGHT = 0.3  # worth a tip only when nothing else explains another label
 
 
@@ -31,8 +33,16 @@ class Tip:
         return self.change > 0
 
     @property
+    def size(self) -> float:
+        return abs(self.change)
+
+    @property
     def words(self) -> str:
         return MOVES[self.unit].more if self.more else MOVES[self.unit].less
+
+    def includes(self, other: "Tip") -> bool:
+        """Whether doing this does the other too, as a smile lifts the cheeks."""
+        return other.unit != self.unit and other.unit in MOVES[self.unit].shown and other.more == self.more
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,26 +75,35 @@ class Coach:
         if not (verdict := self._classifier.classify(stretch)):
             raise InputError(NO_FACE)
         shown, typical, sample = levels(verdict.units), levels(self.model.emotions[target].units), _sample(target)
+        # Anything from the typical face to the sample's, which is larger than life, is that emotion.
         goal = {unit: min(typical.get(unit, 0.0), sample[unit]) for unit in MOVES}
-        gaps = []
-        for unit, value in shown.items():
-            # Anything from the typical face to the sample's, which is larger than life, is that emotion.
-            tip = Tip(unit, min(max(value, goal[unit]), max(typical.get(unit, 0.0), sample[unit])) - value)
-            if tip.change and tip.words:
-                gaps.append(tip)
-        gaps = sorted(_one_for_the_chin(gaps), key=lambda tip: -abs(tip.change))
-        tips = [tip for tip in gaps if abs(tip.change) >= NOTICEABLE][:MOST_TIPS]
-        if not tips and verdict.label != target:
-            tips = [tip for tip in gaps if abs(tip.change) >= SLIGHT][:1]
+        most = {unit: max(typical.get(unit, 0.0), sample[unit], _side_effect(unit, sample)) for unit in MOVES}
+        gaps = [Tip(unit, min(max(value, goal[unit]), most[unit]) - value) for unit, value in shown.items()]
+        gaps = sorted(_one_for_the_chin([tip for tip in gaps if tip.change and tip.words]), key=lambda tip: -tip.size)
+        if verdict.label == target:  # it worked, so nothing that the sample does was overdone
+            tips = [tip for tip in gaps if (tip.size >= NOTICEABLE if tip.more else _is_stray(tip, sample))]
+        else:
+            tips = [tip for tip in gaps if tip.size >= NOTICEABLE] or [tip for tip in gaps[:1] if tip.size >= SLIGHT]
+        tips = [tip for tip in tips if not any(other.includes(tip) for other in tips)][:MOST_TIPS]
         rest = sorted(MOVES, key=lambda unit: (-goal[unit], -shown.get(unit, 0.0)))
         return Coaching(
             label=verdict.label,
             tips=tips,
             goal=goal,
             units=list(dict.fromkeys([*(tip.unit for tip in tips), *rest])),
-            distance=sum(abs(tip.change) for tip in gaps),
+            distance=sum(tip.size for tip in gaps),
             at_s=(stretch[0].time_s + stretch[-1].time_s) / 2,
         )
+
+
+def _side_effect(unit: str, sample: Mapping[str, float]) -> float:
+    """How much of a move comes with the moves that it is hard to make without."""
+    kin = (other for other in MOVES if unit in MOVES[other].shown or other in MOVES[unit].shown)
+    return SIDE_EFFECT * max((sample[other] for other in kin), default=0.0)
+
+
+def _is_stray(tip: Tip, sample: Mapping[str, float]) -> bool:
+    return tip.size >= PLAIN and not sample[tip.unit]
 
 
 def _one_for_the_chin(gaps: list[Tip]) -> list[Tip]:
@@ -93,7 +112,7 @@ def _one_for_the_chin(gaps: list[Tip]) -> list[Tip]:
     if len(chin) < 2:
         return gaps
     more = max(chin, key=lambda tip: tip.change)
-    return [*(tip for tip in gaps if tip not in chin), Tip(more.unit, sum(abs(tip.change) for tip in chin))]
+    return [*(tip for tip in gaps if tip not in chin), Tip(more.unit, sum(tip.size for tip in chin))]
 
 
 def fullest(faces: Sequence[Face]) -> Sequence[Face]:

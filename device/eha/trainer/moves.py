@@ -28,15 +28,17 @@ def _both(x: float, y: float, dx: float, dy: float) -> tuple[Arrow, Arrow]:
     return (x, y, dx, dy), (-x, y, -dx, dy)
 
 
-def _face(unit: str, name: str, more: str, less: str, *arrows: Arrow) -> tuple[str, Move]:
-    return unit, Move(name, more, less, {unit: 4}, arrows)
+def _face(unit: str, name: str, more: str, less: str, *arrows: Arrow, **along: float) -> tuple[str, Move]:
+    """`along` is what most people cannot help doing with it."""
+    return unit, Move(name, more, less, {unit: 4, **along}, arrows)
 
 
 # fmt: off
 MOVES = dict([
     _face("AU01", "Eyebrows up in the middle", "Lift your eyebrows in the middle.",
           "Let the middle of your eyebrows come down.", *_both(15, -32, 0, -28)),
-    _face("AU02", "Eyebrows up", "Lift your eyebrows.", "Let your eyebrows come down.", *_both(44, -32, 0, -28)),
+    _face("AU02", "Eyebrows up", "Lift your eyebrows.", "Let your eyebrows come down.",
+          *_both(44, -32, 0, -28), AU01=3),
     _face("AU04", "Eyebrows down", "Pull your eyebrows down and together.",
           "Let your eyebrows move apart.", *_both(32, -46, -20, 22)),
     _face("AU05", "Eyes wide", "Open your eyes wide.", "Make your eyes less wide.", *_both(31, -13, 0, -28)),
@@ -44,7 +46,8 @@ MOVES = dict([
     _face("AU07", "Eyes narrow", "Make your eyes narrow.", "Let your eyelids go loose.", *_both(31, 36, 0, -28)),
     _face("AU09", "Nose wrinkle", "Wrinkle your nose.", "Let your nose go smooth.", *_both(30, 42, -8, -27)),
     _face("AU10", "Top lip up", "Lift your top lip.", "Let your top lip come down.", *_both(34, 64, 0, -28)),
-    _face("AU12", "Smile", "Pull the corners of your mouth up.", "Make your smile smaller.", *_both(37, 56, 20, -20)),
+    _face("AU12", "Smile", "Pull the corners of your mouth up.", "Make your smile smaller.",
+          *_both(37, 56, 20, -20), AU06=2),
     _face("AU15", "Mouth corners down", "Pull the corners of your mouth down.",
           "Let the corners of your mouth come up.", *_both(32, 76, 12, 26)),
     _face("AU17", "Bottom lip up", "Push your bottom lip up.", "Let your bottom lip go loose.", (0, 112, 0, -30)),
@@ -54,7 +57,7 @@ MOVES = dict([
     _face("AU23", "Lips tight", "Press your lips together.", "Let your lips go loose.",
           (0, 32, 0, 26), (0, 100, 0, -26)),
     _face("AU25", "Lips apart", "Move your lips apart.", "Bring your lips together.", (0, 55, 0, -26), (0, 84, 0, 26)),
-    _face("AU26", "Mouth open", "Open your mouth more.", "Close your mouth more.", (0, 104, 0, 30)),
+    _face("AU26", "Mouth open", "Open your mouth more.", "Close your mouth more.", (0, 104, 0, 30), AU25=3),
     _face("AU45", "Eyelids down", "Close your eyes half way.", "Lift your eyelids.", *_both(31, -40, 0, 28)),
 ]) | {
     "AU51": Move("Head turned", "Turn your head to one side.", "Turn your head less.",

@@ -46,8 +46,9 @@ def is_prototype(emotion: str) -> bool:
 
 
 def skin_of(emotion: str) -> str:
-    """Who acts an emotion first. Everybody acts all of them."""
-    return SKINS[2 * list(ACTS).index(emotion) % len(SKINS)]
+    """Who acts an emotion first. They take turns from the widest smile down, so no skin gets only the unhappy ones."""
+    order = sorted(ACTS, key=lambda name: -ACTS[name].held.get("AU12", 0))
+    return SKINS[-1 - order.index(emotion) % len(SKINS)]
 
 
 @cache
