@@ -1,30 +1,24 @@
 """The trainer in a real browser, with a video of the drawn head as the device's camera."""
 
-import pytest
 from playwright.sync_api import expect
 
-from browsing import Site, check_page
+from browsing import check_page
 from eha import link
 from eha.puppet import Scene
 from eha.puppet.acts import ACTS
 from videos import write_video
 
 INK = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
-
-
-@pytest.fixture(scope="module")
-def happy(tmp_path_factory):
-    scene = Scene(blinks=False).hold(3, 0, **ACTS["happy"].held)
-    return write_video(tmp_path_factory.mktemp("trainer") / "happy.mp4", scene.frames(15), 15)
+RECORDED = "() => parseInt(document.getElementById('seconds').textContent.slice(10)) >= 2"
+HAPPY = Scene(blinks=False).hold(2, 0, **ACTS["happy"].held)
 
 
 def wait_until_drawn(page, selector):
     page.wait_for_function(f"() => [...document.querySelectorAll('{selector}')].every({INK})")
 
 
-def test_a_child_picks_an_emotion_records_it_on_the_camera_and_gets_coaching(browser, happy, data_dir, monkeypatch):
-    monkeypatch.setenv("EHA_EARPIECE", "null")
-    with Site(browser, "--camera", f"loop:{happy}") as site:
+def test_a_child_picks_an_emotion_records_it_on_the_camera_and_gets_coaching(live, data_dir):
+    with live(HAPPY, pixels=True) as site:
         page = site.visit("child", "/practise")
         expect(page.locator(".faces a")).to_have_count(18)
         expect(page.locator(".faces .tag")).to_have_count(11)
@@ -40,7 +34,7 @@ def test_a_child_picks_an_emotion_records_it_on_the_camera_and_gets_coaching(bro
         assert link.status().practising
 
         page.get_by_role("button", name="Record").click()
-        page.wait_for_function("() => parseInt(document.getElementById('seconds').textContent.slice(10)) >= 2")
+        page.wait_for_function(RECORDED)
         page.get_by_role("button", name="Stop").click()
         result = page.locator("#result[data-attempts='1']")
         expect(result.locator("#verdict")).to_contain_text("The camera saw happy.")
@@ -82,11 +76,11 @@ def test_with_no_camera_a_phone_clip_is_coached_and_its_bars_move_with_the_repla
     check_page(page, "trainer-clip")
 
 
-def test_a_carers_clip_becomes_a_sample(site, happy):
+def test_a_carers_clip_becomes_a_sample(site, tmp_path):
     page = site.visit("carer", "/practise/happy")
     page.get_by_text("For carers: add a sample").click()
     page.get_by_label("Who is it?").fill("<b>Gran</b>")
-    page.get_by_label("Video", exact=True).set_input_files(happy)
+    page.get_by_label("Video", exact=True).set_input_files(write_video(tmp_path / "gran.mp4", HAPPY.frames(8), 8))
     page.get_by_role("button", name="Add the sample").click()
     expect(page.locator("#sample-name")).to_have_text("1 of 6: A drawing")
     page.get_by_role("button", name="The next sample").click()
@@ -107,3 +101,19 @@ def test_the_guessing_game_has_six_options_and_explains_a_miss(site):
     expect(page.locator("#answer figcaption")).to_have_text([emotion.title(), other.title()])
     wait_until_drawn(page, "canvas")
     check_page(page, "trainer-guess")
+
+
+def test_on_the_wearable_the_child_is_sent_to_a_mirror_or_the_phone(live, tmp_path, monkeypatch):
+    monkeypatch.setenv("EHA_REQUESTS", str(tmp_path))
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    with live(Scene().away(3)) as site:
+        page = site.visit("child", "/practise/proud")
+        expect(page.get_by_text("Stand close to a mirror")).to_be_visible()
+        expect(page.get_by_label("Make a video")).to_have_attribute("capture", "user")
+        page.get_by_role("button", name="I am at a mirror").click()
+        expect(page.locator("#label")).to_contain_text("I cannot see a face")
+        page.get_by_role("button", name="Record").click()
+        page.wait_for_function(RECORDED)
+        page.get_by_role("button", name="Stop").click()
+        expect(page.get_by_role("alert")).to_contain_text("Put your whole face in the picture")
+        check_page(page, "trainer-mirror")

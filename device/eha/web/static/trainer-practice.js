@@ -2,7 +2,7 @@
 
 import { ask, poll, setText } from "./forms.js";
 import { drawPicture, jpeg } from "./trainer-player.js";
-import { bringToLife, isIdle, ready, stayHere } from "./trainer.js";
+import { bringToLife, isIdle, leaveForCamera, ready, stayHere } from "./trainer.js";
 
 const PREVIEW_MS = 70;
 const LABEL_EVERY = 6; // pictures; a word that changes faster cannot be read
@@ -123,7 +123,7 @@ if (record) {
 
   // The phone's camera
 
-  clip.onclick = () => stayHere(true).catch(() => {});
+  clip.onclick = leaveForCamera;
   clip.onchange = saying(async () => {
     const [file, body] = [clip.files[0], new FormData()];
     if (!file) return;

@@ -12,9 +12,18 @@ for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => (tou
 
 export const isIdle = () => performance.now() - touched > IDLE_MS;
 
-/** Renews the pause, for longer if the learner is `leaving` for the phone's camera. Gives the camera's state. */
-export function stayHere(leaving = false) {
+let leaving = false;
+for (const kind of ["pointerdown", "keydown", "change", "cancel"]) addEventListener(kind, () => (leaving = false), true);
+
+/** Renews the pause in advice, and gives the camera's state. */
+export function stayHere() {
   return ask("/practise/here", new URLSearchParams(leaving ? { leaving } : {}));
+}
+
+/** The phone stops this page while its camera is open, so the pause is made longer until the learner is back. */
+export function leaveForCamera() {
+  leaving = true;
+  stayHere().catch(() => {});
 }
 
 /** Draws the still faces inside `root`, and loads each player that has its reel with it. */
