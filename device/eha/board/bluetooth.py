@@ -67,7 +67,7 @@ def pair(address: str) -> Device:
     if read_switches().earpiece != address:
         forget()
     link.switch(earpiece=address)
-    return device._replace(paired=True, connected=connect(address))
+    return device._replace(paired=True, connected=connect(address) or is_connected(address))
 
 
 def forget() -> None:
@@ -89,17 +89,21 @@ def chosen() -> Device | None:
     return Device(address, address, paired=False, connected=False)
 
 
-def connect(address: str, *, again: bool = False) -> bool:
-    """Whether a paired earpiece is connected, having called it if it was not, or if asked to `again`."""
-    try:
-        if not (found := _find(address)):
-            return False
-        if again or not found[1].connected:
+def is_connected(address: str) -> bool:
+    """Whether the earpiece is connected now."""
+    with suppress(EhaError):
+        return any(device.connected for device in _earpieces().values() if device.address == address)
+    return False
+
+
+def connect(address: str) -> bool:
+    """Call a paired earpiece, which takes seconds if it is away, and say whether that connected it."""
+    with suppress(EhaError):
+        if found := _find(address):
             _set(_adapter(), _ADAPTER, "Powered", True)
             _bluez("call", found[0], _DEVICE, "Connect", wait_s=_CONNECT_S)
-    except EhaError as error:
-        return "already connected" in str(error).lower().replace("-", " ")
-    return True
+            return True
+    return False
 
 
 def _find(address: str) -> tuple[str, Device] | None:

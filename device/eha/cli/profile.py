@@ -35,6 +35,16 @@ def profile(
                 description = "(cannot be loaded)"
             print(f"{'*' if each == selected_profile() else ' '} {each:<12} {description}")
         print(f"\nSelected: {_summary(load_profile())}")
+        _note_timetable()
+
+
+def _note_timetable() -> None:
+    from eha.profile.timetable import place_at
+    from eha.store import clock
+
+    place = place_at(clock.now())
+    if place.why != "selected":
+        print(f"\nA camera would use {place.profile.name} now. {place.trouble or 'The timetable says so.'}")
 
 
 def _summary(profile: "Profile") -> str:

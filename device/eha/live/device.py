@@ -37,7 +37,8 @@ class Device:
         self.worn = camera.worn or on_wearable()
         self.places, self.troubles = places, troubles
         self.pace, self.vitals = Pace(), Vitals(troubles)
-        self.turned_s = time.monotonic()  # the loop keeps this up to date
+        self.turned_s = time.monotonic()  # the loop keeps these two up to date
+        self.seeing = False
         self.controls = Controls(troubles, self._obey)
         self.earpiece = Earpiece(places.setting.place.profile, self.controls.switches, Routes(self.worn), troubles)
         stack.callback(self.earpiece.speaker.close)
@@ -88,14 +89,14 @@ class Device:
 
     def tick(self) -> None:
         """Take up every change, and tell the wearer of those that they need to know."""
-        now_s, before = time.monotonic(), self.places.setting.place
+        now_s = time.monotonic()
         self.hands.step()
         self.controls.step(now_s)
         self.places.step()
         if self.worn:
             self.vitals.step(now_s)
         place = self.places.setting.place
-        if place.profile != before.profile:
+        if place.profile is not self.earpiece.profile:
             self.hands.remember(None)  # what was fit to say there may not be here
         self.earpiece.profile = place.profile
         self._obey()
@@ -128,8 +129,9 @@ class Device:
             return "muted"
         if self.controls.switches.camera_off or self.controls.resting:
             return "camera_off"
-        if self.camera == "stalled" or self._unfit or now_s - self.turned_s > HUNG_S * slowdown():
+        hung = self.seeing and now_s - self.turned_s > HUNG_S * slowdown()  # the first frame may fetch the face models
+        if hung or self.camera == "stalled" or self._unfit or self.earpiece.voiceless:
             return "stopped"
         if self.pace.too_slow:
             return "too_slow"
-        return "ready" if self.camera == "on" else None
+        return "ready" if self.seeing and self.camera == "on" else None

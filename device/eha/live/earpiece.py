@@ -2,6 +2,8 @@
 
 import os
 import threading
+import time
+from math import inf
 
 import msgspec
 
@@ -17,6 +19,7 @@ from eha.store.switches import Switches
 
 BLUETOOTH_WAKE_S = 1.0
 NOTICE_S = 8.0  # a signal or a place's name may wait behind another, and is still true
+RETRY_S = 15.0  # calling an earpiece that is away takes the radio from the hotspot, and it usually calls us
 JACK = "Headphones"  # ALSA's name for the socket of a Pi 4
 USUAL_VOICE = "en"
 
@@ -27,6 +30,7 @@ class Routes:
     def __init__(self, worn: bool) -> None:
         self._worn = worn
         self._usb_seen = False
+        self._called_s = -inf
 
     def find(self, address: str | None, *, failing: bool = False) -> Route:
         """The earpiece, which may take seconds to connect. When it has gone, nothing else takes its place."""
@@ -35,7 +39,10 @@ class Routes:
         if not self._worn:
             return Route("default")
         if address:
-            if not bluetooth.connect(address, again=failing):
+            connected = bluetooth.is_connected(address)
+            if (failing or not connected) and time.monotonic() - self._called_s > RETRY_S:
+                connected, self._called_s = bluetooth.connect(address) or connected, time.monotonic()
+            if not connected:
                 raise EhaError("The Bluetooth earpiece is not connected. Turn it on, and keep it close.")
             return Route(f"bluealsa:DEV={address},PROFILE=a2dp", BLUETOOTH_WAKE_S)
         cards = sensors.sound_cards()
@@ -68,7 +75,9 @@ class Earpiece:
         self.speaker = Speaker(None)
         self._routes, self._troubles = routes, troubles
         self._voice = voice_for(profile, switches)  # the last that could be rendered
+        self.voiceless = False  # no voice at all can say this place's advice
         self._rehearsed: object = None
+        self._rehearsed_s = -inf
         self._trying = threading.Lock()
 
     @property
@@ -114,9 +123,10 @@ class Earpiece:
     def rehearse(self) -> None:
         """Render a new place's phrases, or a new voice's. Until that is done, the last voice is used."""
         profile, voice = self.profile, voice_for(self.profile, self.switches)
-        if (wanted := (profile, voice.name, voice.words_per_minute)) == self._rehearsed:
+        wanted, now_s = (profile, voice.name, voice.words_per_minute), time.monotonic()
+        if wanted == self._rehearsed and not (self.voiceless and now_s - self._rehearsed_s > RETRY_S):
             return
-        self._rehearsed, trouble = wanted, ""
+        self._rehearsed, self._rehearsed_s, trouble = wanted, now_s, ""
         usual = msgspec.structs.replace(voice, name=USUAL_VOICE)
         for each in dict.fromkeys([voice, self._voice, usual]):
             try:
@@ -124,8 +134,10 @@ class Earpiece:
             except EhaError as error:
                 trouble = trouble or f"The chosen voice cannot be used: {error}"
             else:
-                self._voice = each
+                self._voice, self.voiceless = each, False
                 break
+        else:
+            self.voiceless = profile.output == "speech"
         self._troubles.set("voice", trouble)
 
     def _play(self, say: Say, within_s: float) -> None:

@@ -23,16 +23,14 @@ RETRY_S = (0.5, 1.0, 2.0, 2.0, 2.0, 5.0, 5.0, 10.0)
 class Feed:
     """The newest picture, on one timeline that runs on through every pause and failure."""
 
-    def __init__(
-        self, camera: Camera, light: Callable[[bool], None], clock: Callable[[], float] = time.monotonic
-    ) -> None:
+    def __init__(self, camera: Camera, light: Callable[[bool], None]) -> None:
         self.error: EhaError | None = None  # why the last try ended, until a picture comes
         self.has_worked = False
-        self._camera, self._light, self._clock = camera, light, clock
+        self._camera, self._light = camera, light
         self._changed = threading.Condition()
         self._wanted = self._closed = self._busy = self._flowing = False
         self._newest: Frame | Face | None = None
-        self._heard_s = self._last_frame_s = clock()
+        self._heard_s = self._last_frame_s = time.monotonic()
         self._time_s = 0.0
         self._failures = 0
         self._chore = Chore(self._keep_filming, 0)
@@ -67,7 +65,7 @@ class Feed:
             self._changed.wait_for(lambda: self._newest, wait_s)
             item, self._newest = self._newest, None
             if item:
-                self._heard_s = self._clock()  # a file was waiting for us, not we for it
+                self._heard_s = time.monotonic()  # a file was waiting for us, not we for it
                 self._changed.notify_all()
         return item
 
@@ -79,14 +77,14 @@ class Feed:
         self._chore.close(STALL_S)
 
     def _quiet_s(self) -> float:
-        return (self._clock() - self._heard_s) / slowdown() if self._busy and not self._newest else -inf
+        return (time.monotonic() - self._heard_s) / slowdown() if self._busy and not self._newest else -inf
 
     def _keep_filming(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._wanted or self._closed)
             if self._closed:
                 return
-            self._heard_s, self._busy = self._clock(), True
+            self._heard_s, self._busy = time.monotonic(), True
         try:
             self._film()
         except EhaError as error:
@@ -108,7 +106,7 @@ class Feed:
         with closing(items):
             for item in items:
                 if offset_s is None:
-                    offset_s = self._time_s + self.has_worked * (self._clock() - self._last_frame_s) - item.time_s
+                    offset_s = self._time_s + self.has_worked * (time.monotonic() - self._last_frame_s) - item.time_s
                 if not self._give(replace(item, time_s=item.time_s + offset_s)):
                     return
 
@@ -118,7 +116,7 @@ class Feed:
                 self._changed.wait_for(lambda: not (self._newest and self._wanted))
             if self._wanted:
                 self._newest, self._time_s = item, item.time_s
-                self._heard_s = self._last_frame_s = self._clock()
+                self._heard_s = self._last_frame_s = time.monotonic()
                 self.error, self._failures, self.has_worked, self._flowing = None, 0, True, True
                 self._changed.notify_all()
             return self._wanted

@@ -18,34 +18,28 @@ REPEAT_WITHIN_S = 60.0  # older advice would be taken for news of the face that 
 class Hands:
     """`change` is for the pins' thread, and never waits. `step` is for one that may."""
 
-    def __init__(
-        self,
-        controls: Controls,
-        earpiece: Earpiece,
-        star: Callable[[], None],
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
+    def __init__(self, controls: Controls, earpiece: Earpiece, star: Callable[[], None]) -> None:
         self.shutting_down = False
-        self._controls, self._earpiece, self._star, self._clock = controls, earpiece, star, clock
+        self._controls, self._earpiece, self._star = controls, earpiece, star
         self._gestures = Gestures()
         self._lock = threading.Lock()
         self._last: tuple[Say | None, float] = None, -inf
 
     def remember(self, advice: Say | None) -> None:
         """Keep advice that has been given, to be repeated. None forgets it."""
-        self._last = advice, self._clock()
+        self._last = advice, time.monotonic()
 
     def change(self, button: Button, down: bool) -> None:
         """A button has gone down or come up."""
         with self._lock:
-            now_s, muted = self._clock(), self._controls.switches.muted
+            now_s, muted = time.monotonic(), self._controls.switches.muted
             gestures = self._gestures.press(button, now_s, muted) if down else self._gestures.release(button, now_s)
         self._obey(gestures)
 
     def step(self) -> None:
         """Act on buttons that have been held long enough."""
         with self._lock:
-            gestures = self._gestures.step(self._clock())
+            gestures = self._gestures.step(time.monotonic())
         self._obey(gestures)
 
     def _obey(self, gestures: list[Gesture]) -> None:
@@ -65,7 +59,7 @@ class Hands:
     def _again(self) -> None:
         self._star()
         sound, given_s = self._last
-        if not sound or self._clock() - given_s > REPEAT_WITHIN_S:
+        if not sound or time.monotonic() - given_s > REPEAT_WITHIN_S:
             sound = Say(signal="camera_off" if self._controls.switches.camera_off else "starred")
         self._earpiece.advise(sound)
 

@@ -1,8 +1,8 @@
 """The live run's one loop: the newest picture, through the pipeline, to the ear, the index and the pages."""
 
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import msgspec
@@ -53,11 +53,13 @@ class LiveRun:
         self._recorder = stack.enter_context(open_recorder(lambda _: None))  # its trouble is fetched each turn
         self.device = Device(camera, Places(profile), Troubles(), self._recorder.star, stack)
         self._setting = self.device.places.setting
-        self._pipeline = Pipeline(self._setting.place.profile, self._setting.models)
+        # Nothing is inferred until the first turn, where a state that has no model can be fallen back from.
+        describing = msgspec.structs.replace(self._setting.place.profile, describe_only=True)
+        self._pipeline = Pipeline(describing, self._setting.models)
         self._followed: tuple[object, ...] = ()
         self._audience: Audience | None = None
         self._desk, self._service = Desk(self.device), Service()
-        self._seeing = self._recording = False
+        self._recording = False
         server.serve(listener, self._desk.answer)
         if self.device.controls.switches.camera_off:
             report("The camera was switched off. Turn it on with its button, or on the pages (`eha web`).")
@@ -68,11 +70,12 @@ class LiveRun:
         """Read the next picture, or wait a moment for one."""
         device, feed = self.device, self.device.feed
         item = feed.take(TICK_S)
-        self._follow()
+        with self._or_fall_back():
+            self._follow()
         if item and device.pace.admits(item.time_s, device.vitals.hot or device.vitals.low_power):
             self._read(item)
         elif not item and feed.state != "on":
-            self._seeing = False
+            device.seeing = False
             self._record(None)
             self._desk.pause()
             device.pace.pause()
@@ -85,6 +88,16 @@ class LiveRun:
         device.turned_s = time.monotonic()
         if device.is_healthy():
             self._service.progress(device.turned_s, self._status())
+
+    @contextmanager
+    def _or_fall_back(self) -> Iterator[None]:
+        """No fault in a user's profile or model may end the run, or systemd would only restart it into the same."""
+        try:
+            yield
+        except Exception as error:
+            if not self.device.places.refuse(error):
+                raise
+            self._follow()
 
     def _follow(self) -> None:
         before, self._setting = self._setting, self.device.places.setting
@@ -106,7 +119,11 @@ class LiveRun:
         unfit = device.practising or device.pace.too_slow
         silenced = "muted" if device.controls.switches.muted else "" if device.earpiece.working else "no earpiece"
         silent_place = self._pipeline.profile.output == "none"
-        moment = self._pipeline.step(item, heard=not unfit and (silent_place or not silenced))
+        moment = None
+        with self._or_fall_back():
+            moment = self._pipeline.step(item, heard=not unfit and (silent_place or not silenced))
+        if not moment:
+            return
         if unfit:
             moment = replace(moment, decisions=[replace(decision, advice=None) for decision in moment.decisions])
         for advice in [] if silenced else moment.advice:
@@ -118,7 +135,7 @@ class LiveRun:
         # Opened only now, so that a camera or a model that cannot be read leaves earlier output files alone.
         self._audience = self._audience or Audience(self._outputs, self._pipeline, self._stack, self._report)
         self._audience.step(moment, heard=not device.controls.switches.muted)
-        self._seeing = True
+        device.seeing = True
         device.pace.step(item.time_s, time.monotonic() - began_s)
 
     def _record(self, moment: Moment | None, silenced: str = "") -> None:
@@ -130,7 +147,7 @@ class LiveRun:
 
     def _status(self) -> str:
         device = self.device
-        main = "too slow" if device.pace.too_slow else "reading" if self._seeing else "starting"
+        main = "too slow" if device.pace.too_slow else "reading" if device.seeing else "starting"
         notes = {
             "no earpiece": not device.earpiece.working,
             "muted": device.controls.switches.muted,

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eha.errors import InputError
-from eha.mind import Mind
 from eha.profile import load_profile, timetable
 from eha.profile.library import SELECTION_FILE
 from eha.profile.timetable import Place, fallback, place_at
@@ -17,7 +16,7 @@ from eha.tables import Models
 
 
 class Setting(NamedTuple):
-    """A place, and models that its profile can be used with."""
+    """A place, and the models to use there."""
 
     place: Place
     models: Models
@@ -36,7 +35,7 @@ class Places:
         self._models: tuple[object, Models] | None = None
         now = clock.now()
         self._signs = self._signs_of_change(now)
-        self.setting = self._load(now)
+        self.setting = self._loaded = self._load(now)
 
     def step(self) -> None:
         """Look for a change. That is cheap while there is none."""
@@ -45,8 +44,13 @@ class Places:
             self._signs = signs
             if stamp(data_dir() / SELECTION_FILE) != self._selection:
                 self._asked = None
-            if (setting := self._load(now)) != self.setting:
-                self.setting = setting
+            if (setting := self._load(now)) != self._loaded:
+                self.setting = self._loaded = setting
+
+    def refuse(self, error: Exception) -> bool:
+        """The setting loads but cannot be used, so fall back until it changes. False if that was the fallback."""
+        before, self.setting = self.setting, _cautious(error)
+        return (before.place.profile, before.models) != (self.setting.place.profile, self.setting.models)
 
     def _signs_of_change(self, now: clock.WallTime) -> object:
         root = data_dir()
@@ -60,10 +64,13 @@ class Places:
                 self._watched = [place.profile.path]
             if not self._models or self._models[0] != _model_stamps():
                 self._models = _model_stamps(), load_models()
-            Mind(self._models[1], place.profile.state_priors)  # refuses a state that has no model
             return Setting(place, self._models[1])
         except InputError as error:
-            return Setting(fallback(error), load_models(shipped("models")))
+            return _cautious(error)
+
+
+def _cautious(error: Exception) -> Setting:
+    return Setting(fallback(error), load_models(shipped("models")))
 
 
 def _model_stamps() -> object:

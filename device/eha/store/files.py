@@ -15,6 +15,7 @@ from eha.store.paths import data_dir, data_path
 
 Stamp = tuple[int, int, int] | None
 T = TypeVar("T")
+_DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 class NewerFormatError(InputError):
@@ -51,7 +52,7 @@ def check_version(path: Path, found: int, known: int) -> None:
 
 def refuse_newer(path: Path, known: int) -> None:
     """Before replacing a JSON file: one that is absent or damaged may go, but not one from a later release."""
-    with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
+    with suppress(OSError, *_DAMAGE):
         check_version(path, msgspec.json.decode(path.read_bytes(), type=_Versioned).version, known)
 
 
@@ -63,7 +64,7 @@ def read_json(path: Path, shape: type[T], version: int, fix: str) -> T:
         return msgspec.json.decode(content, type=shape)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; {fix}") from error
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged ({error}); {fix}") from error
 
 
