@@ -1,9 +1,10 @@
 """A seeded month of a carer's corrections, one in ten of them wrong, and what feeding them back does.
 
-python benchmarks/feedback.py [--seed 0] [--partner unusual|usual] [--wrong 0.1]
+python benchmarks/feedback.py [--seed 0] [--partner unusual|usual] [--wrong 0.1] [TRACE.csv ...]
 
 The faces are the drawn head's movements with noise added, so this shows that the loop works, and nothing about how
-well real people are read. Each week's retraining is the pages' own, in its own process.
+well real people are read. Each week's retraining is the pages' own, in its own process. Traces of ordinary
+talk, if given, show whether retraining makes it say more where there is nothing to say.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from eha import index
+from eha import index, measure
 from eha.index.replays import pack
 from eha.index.transfer import merge
 from eha.learn import feedback
@@ -56,7 +57,7 @@ UNUSUAL = USUAL | {
 def act(scene, habits, rng):
     """The scene, followed by one state as this partner shows it this time."""
     shown = {name: size * rng.uniform(0.7, 1.3) for name, (size, often) in habits.items() if rng.random() < often}
-    seconds = rng.uniform(4, 7)
+    seconds = rng.uniform(4, 6)
     swings = {name: shown.pop(name) for name in ("nod", "shake") if name in shown}
     scene = scene.hold(seconds / (2 if swings else 1), **shown)
     for name, size in swings.items():
@@ -65,7 +66,10 @@ def act(scene, habits, rng):
 
 
 def episode(partner, truth, rng):
-    scene = act(Scene(seed=rng.randrange(10**6)).still(3), partner[truth], rng).still(2.5)
+    """Some small movement that means nothing, and then the state."""
+    scene = Scene(seed=rng.randrange(10**6)).still(1.2)
+    fidgets = (scene.nod(0.5, 8), scene.look_away(0.6), scene.tilt(0.8, 12), scene.smile(0.8, 1.5), scene.still(0.6))
+    scene = act(rng.choice(fidgets).still(1.2), partner[truth], rng).still(2)
     return list(shaky(scene.faces(FPS), rng))
 
 
@@ -115,12 +119,14 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--partner", choices=("unusual", "usual"), default="unusual")
     parser.add_argument("--wrong", type=float, default=0.1, help="the share of the corrections that are wrong")
+    parser.add_argument("traces", nargs="*")
     options = parser.parse_args()
     rng, partner = random.Random(options.seed), {"usual": USUAL, "unusual": UNUSUAL}[options.partner]
-    tests = [(truth, PackedFaces(episode(partner, truth, rng))) for truth in partner for _ in range(30)]
+    tests = [(truth, PackedFaces(episode(partner, truth, rng))) for truth in partner for _ in range(20)]
+
+    results, shipped = score(tests), load_models()
 
     def row(day, outcome, cost=""):
-        results = score(tests)
         shares = " | ".join(f"{results[result] / len(tests):.0%}" for result in ("right", "silent", "wrong"))
         print(f"| {day} | {index.count()} | {outcome} | {shares} | {cost} |", flush=True)
 
@@ -134,9 +140,13 @@ def main():
             feedback.retrain()
             ended = feedback.wait()
             assert ended.state != "failed", ended.message
+            results = score(tests) if ended.state == "adopted" else results
             row(day, ended.state, cost_since(before))
     print(f"\n{ended.message}\n")
     hour, home = conversation(partner, rng), load_profile("home")
+    if talk := [PackedFaces(measure(path)) for path in options.traces]:
+        old, new = (sum(len(states_told(faces, home, models)) for faces in talk) for models in (shipped, load_models()))
+        print(f"States advised in the {len(talk)} traces, with no cooldown: {old} before, and {new} after.\n")
     before, after = offered(hour, home), offered(hour, index.with_rests(home, index.rests()))
     print("| Advice in an hour | Marks ignored | Marks used | Rest |\n|---|---|---|---|")
     for label in sorted(before | after):

@@ -179,6 +179,7 @@ def test_events_from_before_a_carers_visit_get_their_true_time(wall):
     scribe.redate()
     (event,) = everything()
     assert event.time_trusted and event.time_s == pytest.approx(time.time() - 600, abs=30)
+    assert index.timeline(event.when.date()) == [event]
 
 
 def test_advice_marked_unhelpful_is_offered_less_and_helpful_marks_bring_it_back():

@@ -33,7 +33,7 @@ def erase(*, profiles: bool = False) -> None:
             _empty(database.folder(), but=() if profiles else ("settings.json",))
         for state in history.states() - load_models(shipped("models")).states.keys():
             remove_state(state)
-        for name in ("models", "trainer", "update-copies", STAGE, REPLACED):
+        for name in ("models", "trainer", "reports", "update-copies", STAGE, REPLACED):
             _destroy(root / name)
         for name in ("trainings", FEEDBACK):
             _empty(root / name, but=("lock",))

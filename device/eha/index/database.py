@@ -19,6 +19,7 @@ from eha.store.paths import data_dir, data_path
 
 FOLDER = "index"
 WAIT_S = 5.0  # for another writer
+RESCUED = ".rescued"  # beside a damaged file, once what can be read of it has been copied
 _COMPANIONS = ("-wal", "-shm", "-journal", "")
 
 # Each step takes the format from its position to the next, in one transaction. A released step is never edited.
@@ -27,7 +28,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """CREATE TABLE events (
             id INTEGER PRIMARY KEY,
             time_s REAL NOT NULL, utc_offset_s INTEGER NOT NULL, time_trusted INTEGER NOT NULL,
-            day INTEGER AS (CAST((time_s + utc_offset_s) / 86400 AS INTEGER)) STORED,
+            advised INTEGER NOT NULL, day INTEGER NOT NULL,
             length_s REAL NOT NULL, kind TEXT NOT NULL, label TEXT NOT NULL, valence TEXT NOT NULL,
             confidence REAL NOT NULL, intensity TEXT NOT NULL,
             profile TEXT NOT NULL COLLATE NOCASE, described INTEGER NOT NULL,
@@ -38,9 +39,9 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE TABLE replays (id INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE, replay BLOB NOT NULL)",
         "CREATE INDEX by_day ON events (day)",
-        "CREATE INDEX by_label ON events (label, kind, profile, valence, intensity, day)",
-        "CREATE INDEX checked ON events (id) WHERE checked",
-        "CREATE INDEX rated ON events (id) WHERE helpful IS NOT NULL",
+        "CREATE INDEX by_label ON events (label, kind, profile, valence, intensity, day, starred, checked, advised)",
+        "CREATE INDEX checked ON events (kind, label, checked) WHERE checked",
+        "CREATE INDEX rated ON events (id, inferred_kind, inferred_label, helpful) WHERE helpful IS NOT NULL",
     ),
 ]
 
@@ -62,6 +63,11 @@ def database_path() -> Path:
 def set_aside_files() -> list[Path]:
     """The databases that were found damaged."""
     return sorted(folder().glob("damaged-*.db"))
+
+
+def unrescued_files() -> list[Path]:
+    """Those whose events have not yet been copied out."""
+    return [path for path in set_aside_files() if not path.with_suffix(RESCUED).exists()]
 
 
 @contextmanager
@@ -159,6 +165,7 @@ def _set_aside(inode: int | None) -> None:
         if not path.exists() or path.stat().st_ino != inode:
             return  # another process found it too
         aside = next(name for number in count(1) if not (name := folder() / f"damaged-{number}.db").exists())
+        aside.with_suffix(RESCUED).unlink(missing_ok=True)  # of an earlier file of this name
         for ending in _COMPANIONS:  # the log goes first: it must never be played into the new database
             if (part := Path(f"{path}{ending}")).exists():
                 part.rename(f"{aside}{ending}")

@@ -127,7 +127,7 @@ def _counts(period: str, query: Query) -> dict[int, list[Count]]:
     counts: dict[int, list[Count]] = {}
     with reading() as db:
         for number, *counted in db.execute(
-            f"SELECT {period}, kind, label, valence, count(*), sum(advice != '') FROM events WHERE {condition}"
+            f"SELECT {period}, kind, label, valence, count(*), sum(advised) FROM events WHERE {condition}"
             " GROUP BY 1, 2, 3, 4 ORDER BY 1, 5 DESC, 3",
             parameters,
         ):

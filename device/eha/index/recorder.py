@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from eha.errors import EhaError
 from eha.index.cutting import Cut, Cutter, Moment
-from eha.index.database import WAIT_S, DamagedError, database_path
+from eha.index.database import WAIT_S, DamagedError, database_path, unrescued_files
 from eha.index.rests import rests, with_rests
 from eha.index.scribe import Entry, Scribe
 from eha.index.storage import settings
@@ -149,6 +149,8 @@ class Recorder:
                 self._fits = tidy(grown_bytes)
         changed_ns = sum(path.stat().st_mtime_ns for path in [database_path()] if path.exists())
         if changed_ns != self._changed_ns:
+            if unrescued_files():  # the pages found the damage
+                self._tidied_s = -inf
             if (found := rests()) != self._rests:
                 self._rests = found
             self._changed_ns = changed_ns

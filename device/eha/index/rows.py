@@ -92,17 +92,18 @@ class Query:
 
     def where(self) -> tuple[str, list[object]]:
         """An SQL condition, and its parameters."""
+        first, last = (day and day_number(day) for day in (self.since, self.until))
+        days = {"day = ?": first} if first == last else {"day >= ?": first, "day <= ?": last}  # = needs no sorting
         tests = {
             "label = ?": self.label,
             "kind = ?": self.kind,
             "intensity = ?": self.intensity,
             "valence = ?": self.valence,
-            "day >= ?": self.since and day_number(self.since),
-            "day <= ?": self.until and day_number(self.until),
+            **days,
             "profile = ?": self.profile,
             "starred = ?": self.starred,
             "checked = ?": self.checked,
-            "(advice != '') = ?": self.advised,
+            "advised = ?": self.advised,
         }
         given = {test: value for test, value in tests.items() if value is not None}
         return " AND ".join(given) or "1", list(given.values())
@@ -149,7 +150,10 @@ def fetch(db: sqlite3.Connection, event_id: int) -> Event:
 def insert(db: sqlite3.Connection, event: Event, replay: bytes) -> bool:
     """Store an event, unless its id is taken."""
     row = [" ".join(value) if isinstance(value, tuple) else value for value in msgspec.structs.astuple(event)]
-    added = db.execute(f"INSERT OR IGNORE INTO events ({COLUMNS}) VALUES ({', '.join('?' * len(row))})", row).rowcount
+    # These two are stored, and not generated, because SQLite never answers from an index alone for a generated column.
+    row += [bool(event.advice), day_number(event.when.date())]
+    places = ", ".join("?" * len(row))
+    added = db.execute(f"INSERT OR IGNORE INTO events ({COLUMNS}, advised, day) VALUES ({places})", row).rowcount
     if added:
         db.execute("INSERT INTO replays VALUES (?, ?)", (event.id, replay))
     return bool(added)

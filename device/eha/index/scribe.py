@@ -14,7 +14,7 @@ from eha.index import pictures
 from eha.index.cutting import STAR_REACH_S, Cut
 from eha.index.database import writing
 from eha.index.replays import pack
-from eha.index.rows import Event, insert, select, update
+from eha.index.rows import Event, day_number, insert, select, update
 from eha.index.storage import settings
 from eha.store import clock
 
@@ -84,6 +84,7 @@ class Scribe:
                 for event_id, at_s in self._undated.items():
                     update(db, event_id, time_s=round(zero_s + at_s, 3), utc_offset_s=utc_offset_s, time_trusted=True)
                     for event in select(db, "id = ?", [event_id]):
+                        update(db, event_id, day=day_number(event.when.date()))
                         pictures.stamp(event)
             self._undated = {}
 

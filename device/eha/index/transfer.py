@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from eha.index.database import reading, writing
+from eha.index.database import RESCUED, reading, writing
 from eha.index.queries import batches
 from eha.index.rows import COLUMNS, MOST_ID, Event, fetch, insert, to_event, update
 
@@ -37,18 +37,18 @@ def merge(batch: Iterable[Whole]) -> int:
 
 
 def rescue(path: Path) -> None:
-    """Copy what can still be read of a damaged database into the one in use, once. The file is left as it is."""
-    done = path.with_suffix(".rescued")
-    if done.exists():
-        return
+    """Copy what can still be read of a damaged database into the one in use. The file is left as it is."""
     # Immutable, so that SQLite changes nothing in it.
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as damaged:
         with suppress(sqlite3.Error, UnicodeDecodeError):
             damaged.execute("PRAGMA writable_schema = ON")  # which lets a file that was cut short be read
         ids = sorted(_readable_ids(damaged))
         for start in range(0, len(ids), BATCH):
-            merge(list(_readable(damaged, ids[start : start + BATCH])))
-    done.touch()
+            batch = list(_readable(damaged, ids[start : start + BATCH]))
+            if not path.exists():
+                return  # it has just been erased
+            merge(batch)
+    path.with_suffix(RESCUED).touch()
 
 
 def _fill_in(db: sqlite3.Connection, here: Event, other: Event) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from eha.errors import InputError
 from eha.index.corrections import remove
-from eha.index.database import database_path, folder, reading, set_aside_files, writing
+from eha.index.database import database_path, folder, reading, set_aside_files, unrescued_files, writing
 from eha.index.pictures import sweep
 from eha.index.rows import select
 from eha.index.storage import LEAST_CAP_MB, MOST_CAP_MB, MOST_PICTURE_DAYS, save, settings
@@ -53,7 +53,7 @@ def tidy(grown_bytes: int = 0) -> bool:
     """
     chosen = settings()
     _, picture_bytes = sweep(chosen)
-    for path in set_aside_files():
+    for path in unrescued_files():
         rescue(path)
     if not database_path().exists():
         return True
