@@ -2,6 +2,7 @@
 
 from eha.face.trace_format import TraceWriter
 from eha.learn.datasets import load_datasets
+from eha.learn.emotion_priors import PROTOTYPES
 from eha.learn.labels import Vocabulary
 from eha.learn.priors import prior_models
 from eha.puppet import Scene
@@ -46,5 +47,5 @@ def smiles(folder, label="amused"):
 
 
 def load(*folders, told=None, training=False, **options):
-    vocabulary = Vocabulary.of(prior_models().states, **options)
+    vocabulary = Vocabulary.of(prior_models().states, emotions=PROTOTYPES, **options)
     return load_datasets(folders, vocabulary, (told if told is not None else []).append, training=training)

@@ -172,10 +172,10 @@ class Reliability(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The same, for a carer."""
         if not self.given:
             return "Nobody knows how often it is right: no test on real people has measured it."
-        tests = f"In tests of the shipped model on new people, right {self.right} of {self.given} times"
+        tests = f"As shipped, it was right {self.right} of {self.given} times on new people"
         if self.given < LEAST_TO_JUDGE:
             return f"{tests}: too few to judge."
-        return f"{tests} (about {10 * self.right // self.given} in 10)."
+        return f"{tests}, mostly in photographs of clear expressions. Expect less in conversation."
 
 
 class Emotion(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

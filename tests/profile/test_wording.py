@@ -7,9 +7,9 @@ import pytest
 
 from eha.profile import load_profile
 from eha.records import Function, Tone
-from phrase_page import PAGE, TONES, page, shipped_profiles
+from phrase_page import PAGE, TONES, page, shipped_profiles, with_every_emotion
 
-PROFILES = shipped_profiles()
+PROFILES = [with_every_emotion(profile) for profile in shipped_profiles()]
 each_profile = pytest.mark.parametrize("profile", PROFILES, ids=lambda profile: profile.name)
 
 FORBIDDEN = {
@@ -50,14 +50,13 @@ def test_no_phrase_has_a_forbidden_kind_of_word(profile, fault):
 
 @each_profile
 def test_each_kind_of_advice_has_a_tone_of_its_own(profile):
-    tones = [rule.tone for rule in profile.rules.values()]
+    tones = [rule.tone for rule in load_profile(profile.path).rules.values()]
     assert len(set(tones)) == len(tones)
 
 
 @each_profile
-def test_a_mild_and_a_strong_state_get_different_suggestions(profile):
-    for name in profile.state_priors:
-        rule = profile.states[name]
+def test_a_mild_and_a_strong_state_or_emotion_get_different_suggestions(profile):
+    for name, rule in (*profile.states.items(), *profile.emotions.items()):
         assert rule.suggestion("mild", profile.approachable) != rule.suggestion("strong", profile.approachable), name
 
 
@@ -67,13 +66,14 @@ def test_a_display_alone_never_gets_a_guess_at_its_meaning(profile):
 
 
 def test_school_only_names_displays():
-    school = load_profile("school")
+    school = with_every_emotion(load_profile("school"))
     assert school.state_priors == {}
     assert {(phrase.kind, len(sentences(phrase.text))) for phrase in school.phrases()} == {("display", 1)}
 
 
 def test_among_people_who_are_not_approachable_the_child_is_only_offered_to_pause_or_wait():
-    offers = {s for p in load_profile("playground").phrases() for s in sentences(p.text) if s.startswith("You")}
+    phrases = with_every_emotion(load_profile("playground")).phrases()
+    offers = {s for p in phrases for s in sentences(p.text) if s.startswith("You")}
     assert offers == {"You could pause.", "You could wait."}
 
 

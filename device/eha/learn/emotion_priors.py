@@ -1,9 +1,9 @@
 """What is assumed about emotions before any clip is seen: a prototype of each, and the paper's foils."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from math import erf, sqrt
-
-import numpy as np
+from statistics import fmean
 
 from eha.records import FULL_INTENSITY
 from eha.tables import (
@@ -112,7 +112,8 @@ def prior_emotions() -> EmotionModel:
 
 def prior_spread() -> Spread:
     """Every value varies alike, and by itself."""
-    return Spread(overall=tuple(map(tuple, (VARIANCE * np.eye(2 * len(EMOTION_UNITS))).tolist())))
+    values = range(2 * len(EMOTION_UNITS))
+    return Spread(overall=tuple(tuple(VARIANCE * (row == column) for column in values) for row in values))
 
 
 def _histogram(units: Mapping[str, float]) -> tuple[float | None, ...]:
@@ -122,7 +123,7 @@ def _histogram(units: Mapping[str, float]) -> tuple[float | None, ...]:
     for unit in PAPER_UNITS:
         mean = -units.get("AU54", 0) if unit == "AU53" else units.get(either.get(unit, unit), 0)
         sides = (mean, -mean) if unit in (*either, *either.values()) else (mean,)
-        edges = np.linspace(0, FULL_INTENSITY, INTENSITY_BUCKETS + 1)[1:-1]
-        below = [np.mean([1 + erf((edge - side) / sqrt(2 * VARIANCE)) for side in sides]) / 2 for edge in edges]
-        rows += [*np.diff([0, *below, 1]).round(4).tolist(), *[None] * SPEED_BUCKETS]
+        edges = [FULL_INTENSITY * bucket / INTENSITY_BUCKETS for bucket in range(1, INTENSITY_BUCKETS)]
+        below = [fmean(1 + erf((edge - side) / sqrt(2 * VARIANCE)) for side in sides) / 2 for edge in edges]
+        rows += [*(round(high - low, 4) for low, high in pairwise([0, *below, 1])), *[None] * SPEED_BUCKETS]
     return tuple(rows)

@@ -155,8 +155,8 @@ def _emotion(samples: Sequence[Sample], centres: dict[Source, Centre], before: E
     frames = round(table.sum(axis=1).max() / 2)  # each is counted by intensity, and by speed
     examples, people = len(samples), len({sample.person for sample in samples})
     origin = f"{examples} example{'s' * (examples != 1)} by {people} {'person' if people == 1 else 'people'}"
-    if before:
-        weight = min(before.frames, MOST_EARLIER_CLIPS * FRAMES_A_CLIP) or PROTOTYPE_CLIPS * FRAMES_A_CLIP
+    if before:  # a prototype has no frames, so the paper's centroid is only ever of real ones
+        weight = min(before.frames, MOST_EARLIER_CLIPS * FRAMES_A_CLIP)
         table = table + weight * np.nan_to_num(np.array(before.histogram, float)).reshape(-1, BUCKETS)
     return Emotion(
         learnt_from=f"{before.learnt_from}; then {origin}" if before and before.learnt else origin,

@@ -20,6 +20,7 @@ SPEAKING_SHARE = 0.25  # of the steps; speech is noticed late, and a sentence ha
 IN_FACE = np.tile([unit in UNITS for unit in EMOTION_UNITS], 2)  # the other values are of the head and eyes
 
 _FACE_UNITS = tuple(unit for unit in EMOTION_UNITS if unit in UNITS)
+_UNOBSERVED = np.full(COUNT, nan)
 _EITHER_WAY = np.array([unit in ("AU51", "AU55", "AU61") for unit in EMOTION_UNITS])
 
 
@@ -41,10 +42,10 @@ class Stretch:
     """The last `span_s` of one face, a step at a time, which is what makes the frame rate not matter."""
 
     def __init__(self, span_s: float = inf) -> None:
-        steps = None if span_s == inf else max(1, round(span_s / STEP_S))
+        self._most_steps = span_s / STEP_S + 0.5
         self._faces: deque[Face] = deque()
-        self._steps: deque[Array] = deque(maxlen=steps)
-        self._spoke: deque[bool] = deque(maxlen=steps)
+        self._steps: deque[Array] = deque()
+        self._totals = np.zeros((2, 2 * COUNT + 1))  # over the steps: each value and speech, and how often it was seen
         self._last: Array | None = None
 
     def add(self, face: Face) -> None:
@@ -55,7 +56,7 @@ class Stretch:
     def forget(self) -> None:
         """Start again from the step under way."""
         self._steps.clear()
-        self._spoke.clear()
+        self._totals[:] = 0.0
 
     def end(self, step: Step) -> None:
         """Close a step."""
@@ -65,20 +66,25 @@ class Stretch:
         rows = [unit_values(face) for face in faces if face.partner == faces[-1].partner]
         now = mean_observed(np.array(rows)) if rows else None
         if now is not None:
-            speeds = np.full(COUNT, nan) if self._last is None or step.fresh else np.abs(now - self._last) / STEP_S
-            self._steps.append(np.concatenate((np.where(_EITHER_WAY, np.abs(now), now), speeds)))
-            self._spoke.append(step.speaking)
+            speeds = _UNOBSERVED if self._last is None or step.fresh else np.abs(now - self._last) / STEP_S
+            values = np.concatenate((np.where(_EITHER_WAY, np.abs(now), now), speeds, [step.speaking]))
+            seen = values == values
+            self._steps.append(np.array((np.where(seen, values, 0.0), seen)))
+            self._totals += self._steps[-1]
+            if len(self._steps) > self._most_steps:
+                self._totals -= self._steps.popleft()
         self._last = now
 
     def describe(self) -> Description | None:
         """Nothing, if no face has been read."""
         if not self._steps:
             return None
-        values = mean_observed(np.array(self._steps))
-        speeds = values[COUNT:]
+        sums, counts = self._totals
+        means = sums / np.where(counts, counts, nan)
+        speeds = means[COUNT:-1]
         speeds[:] = np.log1p(speeds / STILL_SPEED) if (speeds > 1e-9).any() else nan  # only a photograph never moves
-        speaking = sum(self._spoke) >= SPEAKING_SHARE * len(self._spoke)
-        return Description(values, "speaking" if speaking else "silent", len(self._steps) * STEP_S)
+        manner: Manner = "speaking" if means[-1] >= SPEAKING_SHARE else "silent"
+        return Description(means[:-1], manner, len(self._steps) * STEP_S)
 
 
 def describe(faces: Iterable[Face]) -> Description | None:
@@ -95,6 +101,8 @@ def describe(faces: Iterable[Face]) -> Description | None:
 def mean_observed(rows: Array) -> Array:
     """Each column's mean over the rows that have it, or NaN where none has."""
     seen = rows == rows
+    if seen.all():
+        return np.asarray(rows.sum(axis=0) / len(rows))
     counts = seen.sum(axis=0)
     return np.asarray(np.where(seen, rows, 0.0).sum(axis=0) / np.where(counts, counts, nan))
 

@@ -24,6 +24,9 @@ PROTOTYPE_VARIANCE = 0.2
 # ... and, so that it wins only a clip that is plainly its own, starts this far behind. Handicaps are in log odds.
 PROTOTYPE_HANDICAP = {"silent": 0.0, "speaking": 3.0}
 BORROWED_HANDICAP = 2.0  # for a centroid that was learnt from the other manner
+# Photographs are labelled where the emotion is plain, so their mean is a broad smile, and a slight one would be nearer
+# neutral. An emotion with any unit MILD_FROM above rest gets a second centroid, MILD of the way from neutral.
+MILD, MILD_FROM, MILD_HANDICAP = 0.55, 1.5, 1.0
 
 _FACE_AT_REST = Range(-0.6, 0.6, 0.7)
 _HEAD_AT_REST = Range(-5.0, 5.0, 2.0, either_way=True)  # where the wearer stands is not an expression
@@ -127,15 +130,19 @@ class _Table:
     """The centroids that a clip of one manner is compared with, over the values that it and they have."""
 
     def __init__(self, model: EmotionModel, manner: Manner, seen: Array, *, within: bool) -> None:
-        rows = [
-            (name, centre, source)
+        rows: list[tuple[str, Array, str]] = [
+            (name, vector(centre), source)
             for name, emotion in model.emotions.items()
             for source, centre in emotion.centres.items()
             # A speaker may wear any silent face, but silent lips cannot do what a speaker's do.
             if source != "speaking" or manner == "speaking" or "silent" not in emotion.centres
         ]
+        if NEUTRAL in model.emotions and "silent" in model.emotions[NEUTRAL].centres:
+            rest = vector(model.emotions[NEUTRAL].centres["silent"])
+            fuller = [(name, centre - rest) for name, centre, source in rows if source == "silent"]
+            rows += [(n, rest + MILD * way, "mild") for n, way in fuller if np.nanmax(way[:COUNT]) >= MILD_FROM]
         self.names = [name for name, _, _ in rows]
-        centres = np.array([vector(centre) for _, centre, _ in rows])
+        centres = np.array([centre for _, centre, _ in rows])
         self._own = np.array([source == manner for *_, source in rows])
         self._guessed = np.array([source == "prototype" for *_, source in rows])
         centres[~self._own, COUNT:] = nan
@@ -150,7 +157,8 @@ class _Table:
         scale = -spread.trust / 2
         self._precision, self._wider_precision = scale * np.linalg.inv(covariance), scale * np.linalg.inv(wider)
         widening = scale * (np.linalg.slogdet(wider)[1] - np.linalg.slogdet(covariance)[1])
-        handicaps = np.where(self._own, 0.0, -BORROWED_HANDICAP)
+        mild = np.array([source == "mild" for *_, source in rows])
+        handicaps = -MILD_HANDICAP * mild - BORROWED_HANDICAP * ~(self._own | mild & (manner == "silent"))
         self.offsets = np.where(self._guessed, widening - PROTOTYPE_HANDICAP[manner], handicaps)
 
     def personal(self, values: Array, usual: Array | None) -> Array:

@@ -1,7 +1,7 @@
 """The card beside each model: what it holds, what was learnt, and what is only a prior."""
 
 from eha.records import STEP_S
-from eha.tables import DisplayModel, Emotion, EmotionModel, Grade, Row, StateModel
+from eha.tables import DisplayModel, Emotion, EmotionModel, Grade, Reliability, Row, StateModel
 
 _PRIORS = "`eha/learn/priors.py`, which gives the reason for each"
 
@@ -40,7 +40,7 @@ def state_card(name: str, model: StateModel) -> str:
 def emotions_card(model: EmotionModel) -> str:
     """A Markdown page about the emotion model."""
     rows = [
-        f"| {name} | {_source(emotion)} | {_strongest(emotion)} | {emotion.reliability.text} |"
+        f"| {name} | {_source(emotion)} | {_strongest(emotion)} | {_record(emotion.reliability)} |"
         for name, emotion in model.emotions.items()
     ]
     return _card(
@@ -51,7 +51,11 @@ def emotions_card(model: EmotionModel) -> str:
         "**Learnt:** each emotion so marked below, and the scatter.\n\n**Priors:** each prototype, from "
         "`eha/learn/emotion_priors.py`. A prototype has met no real face. Where no speeds were learnt, an emotion is "
         "taken to move as the average of the others does.",
-        ["| Emotion | From | Strongest units | Its advice |", "|---|---|---|---|", *rows],
+        [
+            "| Emotion | From | Strongest units | Advice that was right, on people left out |",
+            "|---|---|---|---|",
+            *rows,
+        ],
     )
 
 
@@ -60,6 +64,10 @@ def _source(emotion: Emotion) -> str:
         return f"**Prototype**: {emotion.prototype}"
     moving = any(centre.speeds for centre in emotion.centres.values())
     return f"Learnt from {emotion.learnt_from}{'' if moving else '; stills alone, so its speeds are priors'}"
+
+
+def _record(reliability: Reliability) -> str:
+    return f"{reliability.right} of {reliability.given}" if reliability.given else "not measured"
 
 
 def _strongest(emotion: Emotion) -> str:
