@@ -64,6 +64,9 @@ class Advisor:
                     waiting[label] = verdict
                 elif label in present or verdict is Hold.STALE:
                     held[label] = verdict
+        for label in [label for label in waiting if self._gives_way(label, waiting, held)]:
+            del waiting[label]
+            held[label] = Hold.OUTRANKED
         advice = self._choose(waiting, reading, held) if waiting else None
         if advice and heard:
             self._pacing.record(advice, self._rules[advice.kind, advice.label], self._profile)
@@ -120,6 +123,13 @@ class Advisor:
         intensity: Intensity = "strong" if size >= self._profile.strong_from else "mild"
         displays = (lead, *(cue for cue in seen if cue != lead))
         return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays)
+
+    def _gives_way(self, label: Label, waiting: Mapping[Label, Sighting], held: Mapping[Label, Hold]) -> bool:
+        """A state that a family has taught from a smile says more than "glad", so good news does not cut in on it."""
+        if label[0] != "emotion" or self._rules[label].valence != "positive":
+            return False
+        coming = (other for other in (*waiting, *held) if held.get(other, Hold.PERSISTENCE) is Hold.PERSISTENCE)
+        return any(other[0] == "state" and waiting[label].displays[0] in self._profile.cues(other) for other in coming)
 
     def _choose(self, waiting: dict[Label, Sighting], reading: Reading, held: dict[Label, Hold]) -> Advice | None:
         """Advise on the foremost of the waiting labels, if the moment allows it. The others go into `held`."""

@@ -27,6 +27,8 @@ BORROWED_HANDICAP = 2.0  # for a centroid that was learnt from the other manner
 # Photographs are labelled where the emotion is plain, so their mean is a broad smile, and a slight one would be nearer
 # neutral. An emotion with any unit MILD_FROM above rest gets a second centroid, MILD of the way from neutral.
 MILD, MILD_FROM, MILD_HANDICAP = 0.55, 1.5, 1.0
+# Actors show each emotion equally often, and are liveliest when angry. Most real talk is lively and neutral.
+CALM_IN_TALK = 4.0
 
 _FACE_AT_REST = Range(-0.6, 0.6, 0.7)
 _HEAD_AT_REST = Range(-5.0, 5.0, 2.0, either_way=True)  # where the wearer stands is not an expression
@@ -69,14 +71,17 @@ class Classifier:
         return sorted(changes, key=lambda change: -abs(change[1]))
 
     def judge(
-        self, clip: Description, among: Collection[str] | None = None, *, usual: Array | None = None
+        self, clip: Description, among: Collection[str] | None = None, *, usual: Array | None = None, calm: float = 0.0
     ) -> Verdict | None:
-        """The verdict on a description. `usual` is the mean of this person's values over clips of various emotions."""
+        """The verdict on a description.
+
+        `usual` is this person's baseline, from `usual_of`. `calm` is neutral's head start, in log odds.
+        """
         table = self._table(clip, usual)
         if not table.seen.any():
             return None
         terms = table.terms(table.personal(clip.values, usual))
-        odds = terms.sum(axis=1) + table.offsets
+        odds = terms.sum(axis=1) + table.offsets + calm * table.neutral
         rows: dict[str, int] = {}
         for row in sorted(range(len(odds)), key=odds.tolist().__getitem__, reverse=True):
             if among is None or table.names[row] in among:
@@ -142,6 +147,7 @@ class _Table:
             fuller = [(name, centre - rest) for name, centre, source in rows if source == "silent"]
             rows += [(n, rest + MILD * way, "mild") for n, way in fuller if np.nanmax(way[:COUNT]) >= MILD_FROM]
         self.names = [name for name, _, _ in rows]
+        self.neutral = np.array([name == NEUTRAL for name in self.names])
         centres = np.array([centre for _, centre, _ in rows])
         self._own = np.array([source == manner for *_, source in rows])
         self._guessed = np.array([source == "prototype" for *_, source in rows])
@@ -218,7 +224,8 @@ class PartnerEmotions:
             if not isnan(values[number]):
                 rest.learn(values[number])
                 values[number] -= rest.rest
-        return self._classifier.judge(replace(description, values=np.array(values)))
+        calm = CALM_IN_TALK * (description.manner == "speaking")
+        return self._classifier.judge(replace(description, values=np.array(values)), calm=calm)
 
 
 def vector(centre: Centre) -> Array:
