@@ -43,8 +43,14 @@ def test_a_speakers_emphasis_is_no_state(emphasis):
     assert advised(scene) == []
 
 
-def test_somebody_who_says_no_no_and_clearly_shakes_their_head_is_read():
-    (said,) = advice(REST.speak(1).speak(3).during(Scene().shake(3, 24)))
+def test_a_speaker_who_glances_aside_and_back_does_not_disagree():
+    glances = Scene().hold(0.5, yaw_deg=10).hold(0.5, yaw_deg=-28).hold(0.5, yaw_deg=8).still(2)
+    assert advised(REST.speak(1).speak(4).during(glances)) == []
+
+
+@pytest.mark.parametrize(("size_deg", "rate_hz"), [(16, 2), (20, 1.5), (30, 2.5)])
+def test_somebody_who_says_no_no_and_clearly_shakes_their_head_is_read(size_deg, rate_hz):
+    (said,) = advice(REST.speak(1).speak(3).during(Scene().shake(3, size_deg, rate_hz)))
     assert said.label == "disagreeing"
     assert said.time_s <= 3 + 2
 

@@ -25,11 +25,12 @@ class _Axis:
         self.strokes, self.ripple = Strokes(ways), Ripple()
         self.travel_deg = 0.0
 
-    def step(self, samples: Sequence[tuple[float, float]], noise: float, floor_deg: float) -> tuple[str, float]:
+    def step(self, samples: Sequence[tuple[float, float]], noise: float, speaking: bool) -> tuple[str, float]:
+        floor_deg = SPEAKING_DEG if speaking else 0.0
         for time_s, angle_deg in samples:
             self.strokes.add(time_s, angle_deg, max(LEAST_STROKE_DEG * noise, floor_deg))
             self.ripple.add(time_s, angle_deg)
-        name, travel_deg = self.strokes.take()
+        name, travel_deg = self.strokes.take(speaking)
         size_deg = self.strokes.size_deg
         uncounted = size_deg < 2 * SMALL_DEG and not name.endswith(("more", "again"))
         if uncounted and (ripple_deg := self.ripple.size_deg(max(LEAST_RIPPLE_DEG * noise, floor_deg))):
@@ -47,14 +48,14 @@ class Head:
 
     def step(self, faces: Sequence[Face], speaking: bool) -> dict[str, tuple[str, float]]:
         """For each axis that the step's frames observed, its action and the size of its strokes in degrees."""
-        noise, floor_deg = max(map(_noise, faces)), SPEAKING_DEG if speaking else 0.0
+        noise = max(map(_noise, faces))
         pitch = [(face.time_s, face.pitch_deg) for face in faces if not isnan(face.pitch_deg)]
         yaw = [(face.time_s, face.yaw_deg) for face in faces if not isnan(face.yaw_deg)]
         swings = {}
         if pitch:
-            swings["pitch"] = self._pitch.step(pitch, noise, floor_deg)
+            swings["pitch"] = self._pitch.step(pitch, noise, speaking)
         if yaw:
-            swings["yaw"] = self._yaw.step(yaw, noise, floor_deg)
+            swings["yaw"] = self._yaw.step(yaw, noise, speaking)
         for channel, own, other, ratio in (
             ("pitch", self._pitch, self._yaw, ASIDE_PITCH),
             ("yaw", self._yaw, self._pitch, ASIDE_YAW),

@@ -16,6 +16,7 @@ SMALL_DEG = 4.0  # strokes under this come from fidgeting as often as from noddi
 LONE_DEG = 7.0  # and so does a single there-and-back under this
 INSISTENT_DEG = 26.0  # three large strokes, or several small ones, go back over this much of each other's ground
 EVEN = 0.3  # a stroke under this share of its neighbour is the head settling, not the same rhythm
+HURRIED_S = 1.3  # a speaker glances about and sways, so it takes a fourth stroke this soon after the first
 REMEMBERED = 8  # strokes
 PAST = 1.5  # a stroke this many times the last has swung through the place where that began
 UNRELATED = 4.0  # and one this many times a small one is no answer to it
@@ -30,6 +31,7 @@ class Strokes:
         self._sign = 0  # of the stroke under way; 0 at rest
         self._origin = self._extreme = 0.0
         self._before: list[float] = []  # the sizes of the strokes that led to this one, the latest first
+        self._begun_s: deque[float] = deque(maxlen=4)
         self._moved_s = -inf
         self._moved = False
         self._travel_deg = 0.0
@@ -61,9 +63,9 @@ class Strokes:
                 self._begin(time_s, origin, angle_deg, [])
         recent.append((time_s, angle_deg))
 
-    def take(self) -> tuple[str, float]:
+    def take(self, speaking: bool) -> tuple[str, float]:
         """End the step: its action, and how far the strokes travelled in it."""
-        result = self._action(), self._travel_deg
+        result = self._action(speaking), self._travel_deg
         self._moved, self._travel_deg = False, 0.0
         return result
 
@@ -78,14 +80,17 @@ class Strokes:
                 self._before = []
         elif -advance >= max(least_deg, min(REBOUND * self._stroke_deg, REBOUND_MOST_DEG)):
             self._begin(time_s, self._extreme, angle_deg, [self._stroke_deg, *self._before[:REMEMBERED]])
+        elif -advance >= REBOUND_MOST_DEG:  # on its way back, though not yet by enough for a stroke
+            self._moved = True
 
     def _begin(self, time_s: float, origin: float, angle_deg: float, before: list[float]) -> None:
         self._sign = 1 if angle_deg > origin else -1
         self._origin, self._extreme, self._before = origin, angle_deg, before
         self._moved, self._moved_s = True, time_s
+        self._begun_s.append(time_s)
         self._travel_deg += self._stroke_deg
 
-    def _action(self) -> str:
+    def _action(self, speaking: bool) -> str:
         if not self._sign:
             return "rest"
         if not self._moved:
@@ -96,7 +101,8 @@ class Strokes:
         if len(before) > 1 and min(before[:2]) >= SMALL_DEG:
             undone_deg = sum(min(pair) for pair in pairwise(before) if min(pair) >= EVEN * max(pair))
             undone_deg += min(self._stroke_deg, before[0])
-            return f"{way}_again" if undone_deg >= INSISTENT_DEG else f"{way}_more"
+            hurried = len(before) > 2 and self._begun_s[-1] - self._begun_s[0] <= HURRIED_S
+            return f"{way}_again" if undone_deg >= INSISTENT_DEG and (hurried or not speaking) else f"{way}_more"
         if before[0] < LONE_DEG:
             return f"{way}_small"
         return f"{way}_past" if self._stroke_deg > PAST * before[0] else f"{way}_back"
