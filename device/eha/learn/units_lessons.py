@@ -143,8 +143,9 @@ def _average_shifts(samples: Samples) -> Iterator[tuple[Array, str]]:
         for sample in group:
             for name, face in (*sample.changes.items(), *sample.acted.items()):
                 shifts[name].append(face - sample.frames[0])
-        yield from ((np.mean(shifts[name], axis=0), "same") for name in CHANGES if name in shifts)
-        yield from 2 * [(np.mean(shifts["AU26"], axis=0), "jaw")]
+        for name, label in (*product(CHANGES, ["same"]), *2 * [("AU26", "jaw")]):
+            if name in shifts:
+                yield np.mean(shifts[name], axis=0), label
 
 
 def _speech_pairs(clips: Sequence[Sample]) -> Iterator[Pair]:

@@ -42,7 +42,7 @@ class _Batches:
             trust = np.array([MEANINGS[name].trust.get(lesson.kind, 1) for name in names])
             rare = (bounds[-1][..., 0] > 0) & (lesson.before is not None)
             weights.append(weight / count * trust * np.where(rare, _RARE, 1))
-        self.mean, self.spread = blocks[0].mean(axis=0), blocks[0].std(axis=0)
+        self.mean, self.spread = blocks[0].mean(axis=0), blocks[0].std(axis=0) + 1e-4
         self._faces = (np.concatenate(blocks) - self.mean) / self.spread
         self._rows = np.hstack(after + before)
         self._bounds, self._weights = np.hstack(bounds, dtype=np.float32), np.hstack(weights, dtype=np.float32)

@@ -35,6 +35,21 @@ class Meaning:
 
 
 _MOVES_IN_SPEECH = {"talking": 0.0, "opening": 0.0}
+# Smiles alone have plenty of real examples, which teach better than made ones.
+_REAL_SMILES = {
+    "portraits": 3,
+    "teacher": 2,
+    "emotions": 0.3,
+    "changes": 0.3,
+    "posed": 0.5,
+    "talking": 0.5,
+    "opening": 0.3,
+    "averages": 0.1,
+    "acted": 0.03,
+    "grafts": 0,
+    "smiles": 0,
+    "calm": 0,
+}
 _NEGATIVE = "angry disgusted sad afraid"
 
 # Emotions imply their EMFACS prototypes, weakened where people often leave a unit out.
@@ -80,7 +95,7 @@ MEANINGS = {
         {"mouthSmile": 3.5},
         {"smile": 2.5, "happy": 3},
         "pucker lip_corners_down AU15 AU18",
-        {"portraits": 3, "teacher": 2, "averages": 0.3, "acted": 0.2, "grafts": 0.3},
+        _REAL_SMILES,
     ),
     "AU15": Meaning(
         LOWER, {"mouthFrown": 4}, {"lip_corners_down": 3, "sad": 2.5, "disgusted": 1.5}, "angry afraid AU17 AU20"
