@@ -1,4 +1,5 @@
 import resource
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -39,12 +40,14 @@ def test_events_wait_while_the_database_is_locked_and_are_stored_after(monkeypat
     assert index.count() == 3 and recorder.trouble is None and not set_aside_files()
 
 
-def test_a_full_disk_never_stops_the_advice_and_damages_nothing():
-    first = store(made(0))
+def test_a_full_disk_never_stops_the_advice_and_can_still_be_read(monkeypatch):
+    first, disk = store(made(0)), shutil.disk_usage(database_path())
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: disk._replace(free=0))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:
         troubles = run_through_trouble()
+        assert everything() == [first]
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "free some space" in troubles[0] and everything() == [first] and not set_aside_files()

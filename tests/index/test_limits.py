@@ -76,6 +76,12 @@ def test_an_expired_picture_is_not_shown_even_before_it_is_swept(wall):
     assert index.picture(event.id) is None and not on_disk(JPEG)
 
 
+def test_the_index_is_private_even_in_a_folder_that_is_not(data_dir):
+    data_dir.mkdir(mode=0o755)
+    store(made(0))
+    assert database_path().parent.stat().st_mode & 0o077 == 0
+
+
 def bulky(*events):
     store(*events, replay=Random(0).randbytes(20_000))
 

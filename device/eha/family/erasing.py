@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from eha.errors import InputError
+from eha.errors import EhaError, InputError
 from eha.family.restoring import REPLACED, STAGE
 from eha.index import database
 from eha.index.shredding import shred
@@ -32,7 +32,8 @@ def erase(*, profiles: bool = False) -> None:
         with database.locked(alone=True):
             _empty(database.folder(), but=() if profiles else ("settings.json",))
         for state in history.states() - load_models(shipped("models")).states.keys():
-            remove_state(state)
+            with suppress(EhaError):  # a profile that cannot be changed must not keep the rest from being erased
+                remove_state(state)
         for name in ("models", "trainer", "reports", "update-copies", STAGE, REPLACED):
             _destroy(root / name)
         for name in ("trainings", FEEDBACK):

@@ -124,11 +124,14 @@ class _Settings:
         models = [path.relative_to(theirs) for path in theirs.rglob("*.json") if path.name != "training.json"]
         if all((ours / name).is_file() and filecmp.cmp(theirs / name, ours / name, shallow=False) for name in models):
             return
+        had_learnt = ours.exists()
         for path in ours.glob("states/*"):  # a class made since the backup stays, for profiles name it
             if not (target := theirs / "states" / path.name).exists():
                 write_atomically(target, path.read_bytes())
         with locked_history() as history:
             history.adopt_copy(theirs)
+        if had_learnt:
+            self._remarks.append("It now reads faces as it did when the backup was made.")
 
     def _profile(self, name: str, path: Path) -> None:
         read_profile(path)

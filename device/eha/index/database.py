@@ -5,6 +5,7 @@ A connection lasts for one piece of work. So no process holds on to a file that 
 
 import fcntl
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -20,6 +21,7 @@ from eha.store.paths import data_dir, data_path
 FOLDER = "index"
 WAIT_S = 5.0  # for another writer
 RESCUED = ".rescued"  # beside a damaged file, once what can be read of it has been copied
+_LEAST_FREE_BYTES = 100_000
 _COMPANIONS = ("-wal", "-shm", "-journal", "")
 
 # Each step takes the format from its position to the next, in one transaction. A released step is never edited.
@@ -75,6 +77,8 @@ def locked(*, alone: bool) -> Iterator[None]:
     """Hold the index's folder: with others to use the database, or alone to move or delete it."""
     descriptor = os.open(data_path(FOLDER, "events.db").parent, os.O_RDONLY)
     try:
+        if os.fstat(descriptor).st_mode & 0o077:  # the data folder may be one that the user made, open to all
+            os.fchmod(descriptor, 0o700)
         fcntl.flock(descriptor, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
         yield
     finally:
@@ -111,6 +115,10 @@ def connected() -> Iterator[sqlite3.Connection]:
     try:
         with locked(alone=False), closing(sqlite3.connect(path, WAIT_S, isolation_level=None)) as db:
             inode = path.stat().st_ino
+            if shutil.disk_usage(path).free < _LEAST_FREE_BYTES:
+                db.execute(
+                    "PRAGMA locking_mode = EXCLUSIVE"
+                )  # needs no file to share, so a full disk can still be read
             _migrate(db)
             db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
             yield db

@@ -117,6 +117,7 @@ def _start(job: NewClass | None, **changes: object) -> None:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             pass_fds=[lock.fileno()],
+            start_new_session=True,  # Ctrl-C stops whoever is watching, and the learning goes on
         )
     # Recordings go through the pipe, so none touches the disk unless its class is adopted.
     threading.Thread(target=process.communicate, args=(pickle.dumps(job),), daemon=True).start()

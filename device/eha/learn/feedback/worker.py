@@ -32,3 +32,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # the job is over only when its lock is free, and tidying up the libraries takes seconds on a board
