@@ -14,6 +14,7 @@ from command import start
 PASSWORDS = {"carer": "three plain words", "child": "otter", "teacher": "chalk and talk"}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "locale": "en-GB", "timezone_id": "UTC"}
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+NARROWEST_PX = 320  # at which WCAG asks that a page still fits
 PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -91,4 +92,7 @@ def check_page(page, name):
         assert not found, [(scheme, each["id"], [node["html"] for node in each["nodes"]]) for each in found]
     broken = "[...document.images].filter(image => image.src && image.complete && !image.naturalWidth)"
     assert not page.evaluate(f"{broken}.map(image => image.src)")
+    size = page.viewport_size
+    page.set_viewport_size(size | {"width": NARROWEST_PX})
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
+    page.set_viewport_size(size)

@@ -63,9 +63,8 @@ def record():
 
 @pytest.fixture
 def live(browser, tmp_path, monkeypatch):
-    """`live(scene)` is the one command for a laptop, with a loop of the scene for its camera and a file for its ear."""
-    ear = tmp_path / "ear.raw"
-    monkeypatch.setenv("EHA_EARPIECE", f"file:FILE={ear},FORMAT=raw")
+    """`live(scene)` is the one command for a laptop, with a loop of the scene for its camera and no sound."""
+    monkeypatch.setenv("EHA_EARPIECE", "null")
 
     def start(scene, pixels=False):
         clip = tmp_path / ("clip.mp4" if pixels else "clip.csv")

@@ -162,6 +162,14 @@ def test_a_strangers_upload_is_refused_without_being_stored(site):
     assert int(written.read_text().split("wchar:")[1].split()[0]) < 5_000_000
 
 
+def test_a_form_of_no_stated_length_is_refused_and_not_taken_as_empty(site):
+    cookie = site.visit("carer").context.cookies()[0]["value"]
+    connection = http.client.HTTPConnection(site.url.removeprefix("http://"))
+    headers = {"Origin": site.url, "Cookie": f"eha={cookie}"}
+    connection.request("POST", "/set-up/places/home/state", iter([b"on=agreeing"]), headers)
+    assert connection.getresponse().status == 413
+
+
 def test_a_form_that_is_too_large_is_refused_in_words(client):
     answer = client().post("/sign-in", data={"password": "x" * 200_000})
     assert (answer.status_code, "100 kB" in answer.json["error"]) == (413, True)

@@ -174,6 +174,10 @@ def test_pictures_are_off_until_a_carer_turns_them_on(carer):
     assert index.settings().picture_days == {}
     carer.post("/set-up/data/pictures", data={"days home": "7", "days playground": "0"})
     assert index.settings().picture_days == {"home": 7}
+    carer.post("/set-up/places", data={"name": "club", "like": "home"})
+    carer.post("/set-up/data/pictures", data={"days club": "1"})
+    carer.post("/set-up/places/club/remove")
+    assert index.settings().picture_days == {"home": 7}
 
 
 def test_with_no_run_the_pages_say_so(carer):

@@ -33,5 +33,8 @@ def web(
         setup_code.store_code_hash(setup_code.hash_code(code))
         print(f"Set-up code: {code}  Write it down: it also recovers a forgotten password.")
     print(f"The pages are at {server.address}", flush=True)
+    if server.phone_address:
+        note(f"A phone on this network can try {server.phone_address}, or this machine's address.")
+        note("The pages are not encrypted, so use a network that you trust.")
     with running(camera, note):
         server.run()

@@ -17,10 +17,15 @@ from eha.web.accounts import Accounts
 from eha.web.replies import refusal, sentence
 
 
+def machine_name() -> str:
+    """What this machine calls itself."""
+    return socket.gethostname().removesuffix(".local")
+
+
 def create_app(names: Iterable[str] = ()) -> Flask:
     """The pages. They answer to any plain address, to localhost, to this machine's own name, and to `names`."""
     app = Flask("eha.web")
-    machine = socket.gethostname().removesuffix(".local")
+    machine = machine_name()
     app.config.update(
         NAMES={name.casefold() for name in ("localhost", machine, f"{machine}.local", *names)},
         SECRET_KEY=secrets.token_bytes(32),  # signs only the message that a form leaves for the next page

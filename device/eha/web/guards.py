@@ -14,8 +14,9 @@ from eha.web.accounts import Accounts, Role
 View = TypeVar("View", bound=Callable[..., Any])
 
 COOKIE = "eha"
+NOT_KEPT = "EHA_NOT_KEPT"  # the header by which the server says that it threw a body away, and why
 MB = 1_000_000
-FORM_BYTES = 100_000  # the longest form, a week's timetable, is a twentieth of this
+FORM_BYTES = 100_000  # the longest form, a note in emoji, is a quarter of this
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -96,6 +97,8 @@ def check_request() -> ResponseReturnValue | None:
     if (request.content_length or 0) > permit.most_bytes:
         limit = f"{permit.most_bytes // MB} MB" if permit.most_bytes > MB else f"{permit.most_bytes // 1000} kB"
         abort(413, f"That is too large. The most that can be sent here is {limit}.")
+    if why := request.environ.get(f"HTTP_{NOT_KEPT}"):
+        abort(413, "The device has no room for that file." if why == "large" else "Send that again, with its length.")
     request.max_content_length = permit.most_bytes
     return None
 

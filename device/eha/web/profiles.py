@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from eha import index
 from eha.profile import Profile, list_profiles, load_profile
 from eha.profile.editing import MAX_NAME, change_profile, is_shipped, make_profile, own_profiles, remove_profile
 from eha.profile.reading import ROOT_PROFILE
@@ -81,6 +82,8 @@ def remove(name: str) -> ResponseReturnValue:
     if name not in list_profiles():
         return done(url_for(".home"))
     remove_profile(name)
+    if not is_shipped(name):
+        index.set_pictures(name, 0)  # or a later place of this name would take pictures unasked
     return done(url_for(".home"), f"{titled(name)} is {'as it came' if is_shipped(name) else 'deleted'}.")
 
 

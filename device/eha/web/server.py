@@ -2,10 +2,13 @@
 
 import http.client
 import io
+import ipaddress
 import logging
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -23,11 +26,12 @@ from werkzeug.http import parse_cookie
 from eha import index
 from eha.board.service import feed_every_s, notify
 from eha.errors import EhaError, InputError
-from eha.web.app import create_app, warm_up
-from eha.web.guards import COOKIE, FORM_BYTES, accounts, permit_of
+from eha.web.app import create_app, machine_name, warm_up
+from eha.web.guards import COOKIE, FORM_BYTES, NOT_KEPT, accounts, permit_of
 
 _TIDY_EVERY_S = 3600
-_THREADS = 4
+_COPIES = 3  # of an upload at once: waitress's, the form parser's, and the one that is kept
+_THREADS = 6  # pairing, recording and restoring each hold one, and mute must not wait
 _MOST_CONNECTIONS = 50
 _LONGEST_HEADER = 32_768
 
@@ -36,6 +40,7 @@ class Server(NamedTuple):
     """A bound server."""
 
     address: str
+    phone_address: str  # empty on loopback
     run: Callable[[], None]
 
 
@@ -68,7 +73,8 @@ def listen(host: str, port: int, names: Iterable[str]) -> Server:
             threading.Thread(target=_feed_watchdog, args=(shown, port, every_s), daemon=True).start()
         server.run()
 
-    return Server(f"http://{shown}:{port}/", run)
+    private = ipaddress.ip_address(bound.getsockname()[0]).is_loopback
+    return Server(f"http://{shown}:{port}/", "" if private else f"http://{machine_name()}.local:{port}/", run)
 
 
 def _keep_tidy() -> None:
@@ -113,14 +119,18 @@ def _parser_for(app: Flask) -> type[HTTPRequestParser]:
             super().parse_header(header_plus)
             if self.body_rcv is not None and (self.chunked or self.content_length > self._most_bytes()):
                 self.body_rcv.buf = _Nowhere()  # type: ignore[assignment]
+                self.headers[NOT_KEPT] = "chunked" if self.chunked else "large"
 
         def _most_bytes(self) -> int:
+            if self.content_length <= FORM_BYTES:  # so that mute works when no folder can be written to
+                return FORM_BYTES
             try:
                 permit = permit_of(app, routes.match(self.path, str(self.command))[0])
             except HTTPException:
                 return FORM_BYTES
             role = accounts(app).role_of(parse_cookie(self.headers.get("COOKIE")).get(COOKIE))
-            return permit.most_bytes if role in permit.roles else FORM_BYTES
+            room = shutil.disk_usage(tempfile.gettempdir()).free // _COPIES
+            return max(min(permit.most_bytes, room), FORM_BYTES) if role in permit.roles else FORM_BYTES
 
     return Parser
 

@@ -48,7 +48,7 @@ export function tell(beside, kind, text) {
   notice.dataset.reply = "";
   (beside.closest(".row, .item, .columns") ?? beside).after(notice);
   notice.textContent = text;
-  notice.scrollIntoView({ block: "nearest" });
+  if (kind === "bad") notice.scrollIntoView({ block: "nearest" });
 }
 
 async function send(form, button) {
