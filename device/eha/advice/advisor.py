@@ -125,8 +125,8 @@ class Advisor:
         return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays)
 
     def _gives_way(self, label: Label, waiting: Mapping[Label, Sighting], held: Mapping[Label, Hold]) -> bool:
-        """A state that a family has taught from a smile says more than "glad", so good news does not cut in on it."""
-        if label[0] != "emotion" or self._rules[label].valence != "positive":
+        """A state that a family has taught from a smile says more than the smile, so good news does not cut in on it."""
+        if label[0] == "state" or self._rules[label].valence != "positive":
             return False
         coming = (other for other in (*waiting, *held) if held.get(other, Hold.PERSISTENCE) is Hold.PERSISTENCE)
         return any(other[0] == "state" and waiting[label].displays[0] in self._profile.cues(other) for other in coming)
