@@ -1,15 +1,19 @@
-"""The Emotional Hearing Aid, from Python: the same readings and advice as `eha run`, and the faces of `eha measure`.
+"""The Emotional Hearing Aid, from Python: what `eha run`, `eha measure` and `eha classify` give.
 
 Importing this loads no model and no heavy library; each function loads what its source needs.
 """
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eha.errors import EhaError, InputError
 from eha.records import Advice, Face, Frame, Reading
 
-__all__ = ["Advice", "EhaError", "Face", "Frame", "InputError", "Reading", "measure", "run"]
+if TYPE_CHECKING:
+    from eha.mind.emotions import Verdict
+
+__all__ = ["Advice", "EhaError", "Face", "Frame", "InputError", "Reading", "classify", "measure", "run"]
 
 
 def run(source: str | Path | Iterable[Frame | Face], profile: str | Path | None = None) -> Iterator[Reading | Advice]:
@@ -32,3 +36,11 @@ def measure(path: str | Path) -> Iterator[Face]:
     from eha.sources import faces_in
 
     return faces_in(Path(path))
+
+
+def classify(source: str | Path | Iterable[Face]) -> "Verdict | None":
+    """The emotion of a video, a trace, a still or your own Faces. Nothing, if no face can be read."""
+    from eha.mind.emotions import Classifier
+    from eha.store.models import load_emotions
+
+    return Classifier(load_emotions()).classify(measure(source) if isinstance(source, str | Path) else source)

@@ -125,6 +125,7 @@ class Reading:
     # Which emotion the last two seconds look most like. These add up to 1, and are empty where none is inferred.
     emotions: Mapping[str, float] = field(default_factory=dict)
     emotion_size: float = 0.0  # how strongly the likeliest is shown, from 0 to 1; a typical example is 0.5
+    prototype: bool = False  # the likeliest emotion is from published descriptions, and was not learnt from faces
 
     def probabilities(self, kind: Kind) -> Mapping[str, float]:
         """The states, the emotions or the displays."""
@@ -146,3 +147,4 @@ class Advice:
     output: Output
     displays: tuple[str, ...]  # what was seen, the one that the text names first
     tone: Tone = "long"  # what is played when the output is a tone
+    prototype: bool = False  # it is about an emotion that was not learnt from faces

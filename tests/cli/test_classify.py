@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import eha as python
 from command import assert_one_line, eha
 from eha.puppet import Scene
 from labelled import write_trace
@@ -24,6 +25,10 @@ def test_each_clip_gets_a_line_of_json_and_a_bad_one_does_not_stop_the_rest(tmp_
     assert all(len(a["scores"]) == 18 and len(a["prototypes"]) == 11 for a in answers)
     assert result.returncode == 2
     assert "nobody.csv: no face was found" in result.stderr and "gone.mp4: no such file" in result.stderr
+
+
+def test_python_gives_the_same_scores(grin):
+    assert python.classify(grin).scores == json.loads(eha("classify", grin, "--json").stdout)["scores"]
 
 
 def test_the_answer_is_explained_in_units_and_a_prototype_is_marked(tmp_path):

@@ -102,6 +102,13 @@ def test_a_resting_face_seen_from_below_is_still_neutral():
     assert {likeliest(reading) for reading in readings(Scene().hold(6, 0, pitch_deg=-28))} == {"neutral"}
 
 
+def test_a_prototype_is_marked_in_readings_and_a_head_alone_has_no_emotion():
+    scene = Scene().still(3).hold(3, AU12=2.5, AU07=2, AU17=1, pitch_deg=-20)
+    assert {(likeliest(r), r.prototype) for r in readings(scene)[::34]} == {("neutral", False), ("proud", True)}
+    heads = [replace(face, units={}) for face in scene.faces(15)]
+    assert not any(record.emotions for record in eha.run(heads, "home") if isinstance(record, Reading))
+
+
 def test_school_infers_no_emotion_and_forgets_what_was_seen_before():
     pipeline = Pipeline(load_profile("home"))
     faces = list(posing(GRIN, 4).still(2).faces(15))

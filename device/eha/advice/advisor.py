@@ -122,10 +122,11 @@ class Advisor:
         size = reading.emotion_size if kind == "emotion" else reading.cues[lead]
         intensity: Intensity = "strong" if size >= self._profile.strong_from else "mild"
         displays = (lead, *(cue for cue in seen if cue != lead))
-        return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays)
+        prototype = kind == "emotion" and reading.prototype
+        return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays, prototype)
 
     def _gives_way(self, label: Label, waiting: Mapping[Label, Sighting], held: Mapping[Label, Hold]) -> bool:
-        """A state that a family has taught from a smile says more than the smile, so good news does not cut in on it."""
+        """A state that a family has taught from a smile says more than the smile, so good news must not cut in."""
         if label[0] == "state" or self._rules[label].valence != "positive":
             return False
         coming = (other for other in (*waiting, *held) if held.get(other, Hold.PERSISTENCE) is Hold.PERSISTENCE)
@@ -183,4 +184,5 @@ class Advisor:
             output=self._pacing.output(label, rule, now_s, self._profile),
             displays=sighting.displays,
             tone=rule.tone,
+            prototype=sighting.prototype,
         )

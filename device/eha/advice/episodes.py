@@ -27,6 +27,7 @@ class Sighting:
     confidence: float
     intensity: Intensity
     displays: tuple[str, ...]  # the one to name first
+    prototype: bool
 
 
 @dataclass(slots=True)

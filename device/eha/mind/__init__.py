@@ -66,4 +66,5 @@ class Mind:
             evidence={name: dbn.evidence(grades) for name, dbn in self._states.items()},
             emotions=verdict.scores if verdict else {},
             emotion_size=verdict.size if verdict else 0.0,
+            prototype=verdict is not None and not verdict.learnt,
         )

@@ -1,7 +1,8 @@
 """Which emotion a clip looks most like, and which action units say so.
 
-It is the paper's nearest centroid, with two changes. Distance allows for how people differ, so that a unit counts for
-less where resting faces vary, and units that move together count once. And speakers have centroids of their own.
+It is still a nearest centroid. But distance allows for how people differ, so that a unit counts for less where
+resting faces vary, and units that move together count once. And an emotion may have several centroids: its prototype,
+silent faces, the same more mildly, and speakers.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,7 +12,7 @@ from math import isnan, nan
 import numpy as np
 
 from eha.mind.baseline import Baseline, Range
-from eha.mind.emotion_clips import COUNT, Array, Description, Stretch, describe, mean_observed
+from eha.mind.emotion_clips import COUNT, IN_FACE, Array, Description, Stretch, describe, mean_observed
 from eha.mind.steps import Step, Steps
 from eha.records import NEUTRAL, UNITS, Face
 from eha.tables import EMOTION_UNITS, Centre, EmotionModel, Manner
@@ -19,10 +20,11 @@ from eha.tables import EMOTION_UNITS, Centre, EmotionModel, Manner
 WINDOW_S = 2.0
 NONE_OF_THESE = "none of the above"
 
-# A prototype is a guess at a centroid, so it is given this much more variance in each unit ...
+# A prototype is a guess at a centroid, so it has this much more variance in each unit. Being vaguer, it wins only a
+# clip that is plainly its own.
 PROTOTYPE_VARIANCE = 0.2
-# ... and, so that it wins only a clip that is plainly its own, starts this far behind. Handicaps are in log odds.
-PROTOTYPE_HANDICAP = {"silent": 0.0, "speaking": 3.0}
+# Handicaps are in log odds.
+PROTOTYPE_HANDICAP = 3.0  # on a speaker: prototypes describe silent faces
 BORROWED_HANDICAP = 2.0  # for a centroid that was learnt from the other manner
 # Photographs are labelled where the emotion is plain, so their mean is a broad smile, and a slight one would be nearer
 # neutral. An emotion with any unit MILD_FROM above rest gets a second centroid, MILD of the way from neutral.
@@ -165,7 +167,7 @@ class _Table:
         widening = scale * (np.linalg.slogdet(wider)[1] - np.linalg.slogdet(covariance)[1])
         mild = np.array([source == "mild" for *_, source in rows])
         handicaps = -MILD_HANDICAP * mild - BORROWED_HANDICAP * ~(self._own | mild & (manner == "silent"))
-        self.offsets = np.where(self._guessed, widening - PROTOTYPE_HANDICAP[manner], handicaps)
+        self.offsets = np.where(self._guessed, widening - PROTOTYPE_HANDICAP * (manner == "speaking"), handicaps)
 
     def personal(self, values: Array, usual: Array | None) -> Array:
         """The values that are compared, as they would be on the average person."""
@@ -217,7 +219,8 @@ class PartnerEmotions:
         """The verdict at one step."""
         if step.fresh or not self._rests:
             self._rests = [Baseline(_FACE_AT_REST if unit in UNITS else _HEAD_AT_REST) for unit in EMOTION_UNITS]
-        if not (description := _slide(self._stretch, step)):
+        description = _slide(self._stretch, step)
+        if not description or np.isnan(description.values[IN_FACE]).all():  # a head alone is no ground for a feeling
             return None
         values = description.values.tolist()
         for number, rest in enumerate(self._rests):

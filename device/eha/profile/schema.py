@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, get_args
 from msgspec import Meta, Struct
 
 from eha.records import Function, Intensity, Kind, Output, Tone, Valence
+from eha.store.switches import VoiceName, Volume, WordsPerMinute
 
 VERSION = 1
 
@@ -38,11 +39,9 @@ Suggestion = Annotated[
 class Voice(Struct, frozen=True, kw_only=True):
     """How advice sounds."""
 
-    name: Annotated[
-        str, Meta(pattern=r"\A[A-Za-z][\w+-]{0,39}\Z", description='an eSpeak NG voice, such as "en" or "en-us+f3"')
-    ]
-    words_per_minute: Annotated[int, Meta(ge=80, le=260, description="a whole number from 80 to 260, such as 150")]
-    volume: Annotated[float, Meta(ge=0.05, le=1, description="a number from 0.05 to 1, such as 0.7")]
+    name: VoiceName
+    words_per_minute: WordsPerMinute
+    volume: Volume
 
 
 class Rule(Struct, frozen=True, kw_only=True):

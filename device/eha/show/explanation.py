@@ -57,7 +57,7 @@ def explain(answer: Answer) -> str:
     if {*top, *(stint.label for stint in answer.timeline)} & {*answer.prototypes}:
         lines.append("  * A prototype from published descriptions, not learnt from real faces.")
     if reasons := list(_reasons(answer)):
-        lines += ["", f"  Why {name(top[0])}, and not {name(top[1])}:", *reasons]
+        lines += ["", f"  Why {name(top[0])}, and not {name(top[1])}, by each unit's strength and speed:", *reasons]
     if picture := list(_picture(answer.above_average)):
         lines += ["", f"  {'Frames above the average, by':<30}{'intensity 0 to 5':<23}speed, still to fast", *picture]
     if answer.timeline:

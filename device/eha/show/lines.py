@@ -10,6 +10,7 @@ from eha.records import NEUTRAL, Advice, Kind, Reading
 from eha.show.status import clock, delivery, present, view_of, words
 
 _KINDS: tuple[Kind, ...] = ("display", "state", "emotion")
+_PROTOTYPE = ", only a prototype"
 _FLICKER_S = 1.0  # something that comes back this soon is the same event
 
 
@@ -66,13 +67,14 @@ class Timeline:
                     continue
                 seen_s = self._seen_s.get((kind, label))
                 if seen_s is None or reading.time_s - seen_s > _FLICKER_S:
-                    self._print(reading.time_s, kind, f"{words(label)} ({probabilities[label]:.0%})")
+                    mark = _PROTOTYPE * (kind == "emotion" and reading.prototype)
+                    self._print(reading.time_s, kind, f"{words(label)} ({probabilities[label]:.0%}{mark})")
                 self._seen_s[kind, label] = reading.time_s
 
     def _advise(self, advice: Advice) -> None:
         self._advised += 1
         about = f"{words(advice.label)} {advice.confidence:.0%}, {advice.intensity}, {delivery(advice)}"
-        self._print(advice.time_s, "ADVICE", f'"{advice.text}" ({about})')
+        self._print(advice.time_s, "ADVICE", f'"{advice.text}" ({about}{_PROTOTYPE * advice.prototype})')
 
     def _print(self, time_s: float, kind: str, text: str) -> None:
         print(f"{clock(time_s):>7}  {kind:<7}  {text}", flush=True)
