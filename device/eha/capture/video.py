@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ from eha.store.reading import open_input
 
 _USUAL_RATE_HZ = 30.0
 _MAX_DECODER_THREADS = 4  # each holds frames of its own
+_LARGE_PX = 1280 * 720  # up to this, more threads cost more CPU and memory than they save time
 _MAX_BAD_FRAMES = 300  # in a row, before the video is taken to have ended
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
@@ -42,6 +43,12 @@ class Timeline:
         return time_s
 
 
+def _open(file: BinaryIO, threads: int) -> cv2.VideoCapture:
+    """By descriptor, because FFmpeg would take some names for addresses, playlists or numbered sequences."""
+    file.seek(0)
+    return cv2.VideoCapture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, threads])
+
+
 class Video:
     """A video file. Iterate over it once for its Frames.
 
@@ -51,11 +58,11 @@ class Video:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.progress = 0.0  # the share of the frames that has been read
-        threads = [cv2.CAP_PROP_N_THREADS, min(os.cpu_count() or 1, _MAX_DECODER_THREADS)]
         with open_input(path) as file:
             self._truncated = is_truncated(file)
-            # By descriptor, because FFmpeg would take some names for addresses, playlists or numbered sequences.
-            self._capture = cv2.VideoCapture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG, threads)
+            self._capture = _open(file, threads=1)
+            if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > _LARGE_PX:
+                self._capture = _open(file, min(os.cpu_count() or 1, _MAX_DECODER_THREADS))
         if not self._capture.isOpened():
             raise self._no_frames()
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)  # turning is cheaper after shrinking

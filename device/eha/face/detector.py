@@ -10,26 +10,32 @@ from eha.face.view import MARGIN, Array, Image, View, brightened
 
 NEAR: networks.Name = "face_detection_short_range"
 FAR: networks.Name = "face_detection_full_range_sparse"
-_GRIDS = {NEAR: ((16, 2), (8, 6)), FAR: ((48, 1),)}  # cells a side, and anchors in each
+_GRIDS = {NEAR: ((8, 2), (16, 6)), FAR: ((4, 1),)}  # each cell's side in pixels, and its anchors
 LEVEL = 60  # a dimmer picture is amplified to this; a bright face in a dark room still fits under white
 
 
 @cache
-def _anchors(name: networks.Name) -> Array:
+def _anchors(name: networks.Name, rows: int, columns: int) -> Array:
+    """Each anchor's place in the input, from its middle."""
     grids = [
-        np.mgrid[:cells, :cells][::-1].reshape(2, -1).T.repeat(n, 0) / cells + 0.5 / cells for cells, n in _GRIDS[name]
+        np.mgrid[:rows:side, :columns:side][::-1].reshape(2, -1).T.repeat(count, 0) + side / 2
+        for side, count in _GRIDS[name]
     ]
-    return np.asarray(np.concatenate(grids) * networks.load(name).size - 0.5)
+    return np.asarray(np.concatenate(grids) - (columns / 2, rows / 2))
 
 
-def detect(image: Image, within: View, name: networks.Name, least_logit: float) -> list[tuple[float, View]]:
-    """Each likely face's logit and a view of it for the mesh, the likeliest first."""
-    network = networks.load(name)
-    boxes, logits = network.run(brightened(within.crop(image, network.size), LEVEL), black=-1.0)
+def detect(
+    image: Image, within: View, name: networks.Name, least_logit: float, shape: networks.Shape | None = None
+) -> list[tuple[float, View]]:
+    """Each likely face's logit and a view of it for the mesh, the likeliest first.
+
+    With a `shape`, only so many of the middle rows and columns of the network's square are searched.
+    """
+    network = networks.load(name, shape)
+    boxes, logits = network.run(brightened(within.crop(image, network.size, shape=shape), LEVEL), black=-1.0)
     likely = np.flatnonzero(logits > least_logit)
     boxes, logits = boxes.reshape(-1, 16)[likely], logits[likely]
-    boxes[:, :2] += _anchors(name)[likely]
-    to_picture = within.to_picture(network.size)
+    boxes[:, :2] += _anchors(name, *(shape or (network.size, network.size)))[likely]
     found = []
     while len(logits):
         best = boxes[logits.argmax()]
@@ -37,9 +43,8 @@ def detect(image: Image, within: View, name: networks.Name, least_logit: float) 
         x, y, width, height, right_x, right_y, left_x, left_y = np.average(
             boxes[same, :8], axis=0, weights=1 / (1 + np.exp(-logits[same]))
         )
-        x, y = to_picture[:2] @ (x, y, 1)
-        side = MARGIN * max(width, height) * within.side / network.size
-        angle = within.angle + atan2(left_y - right_y, left_x - right_x)
-        found.append((float(logits.max()), View(float(x), float(y), float(side), angle)))
+        side, twist = MARGIN * float(max(width, height)), atan2(left_y - right_y, left_x - right_x)
+        view = within.moved(float(x) / network.size, float(y) / network.size, side / network.size, twist)
+        found.append((float(logits.max()), view))
         boxes, logits = boxes[~same], logits[~same]
     return found

@@ -6,7 +6,7 @@ The upper face's shading is laid on the mesh's relief, and slid, scaled and turn
 
 from dataclasses import dataclass, replace
 from functools import cache
-from math import atan2, hypot, sqrt
+from math import atan2, hypot, log, sqrt
 
 import cv2
 import numpy as np
@@ -49,6 +49,7 @@ class Motion:
     view: View
     tip: tuple[float, float]
     likeness: float  # the upper face's correlation with what it was
+    relit: float  # by how much it has brightened or darkened, as a natural logarithm
     eyes: float  # how much they have changed, in standard deviations of the shading
     mouth: float
 
@@ -60,9 +61,9 @@ class _Spots:
     vertices: NDArray[np.intp]
     blend: Array
     moves: Array  # those of a Flow's that are the same for every face
-    steady: slice  # the nose and cheeks, which give the motion: raised brows would pass for a raised head
-    upper: slice  # those and the brows, which give the likeness
-    eyes: slice  # with the brows
+    steady: slice  # the nose and cheeks, which give the motion: brows or lids would pass for the head
+    upper: slice  # those, the brows, lower lids and nostrils, which give the likeness
+    eyes: slice  # with those last three
     mouth: slice
 
 
@@ -73,7 +74,8 @@ def _spots() -> _Spots:
     x, y = np.mgrid[-10:11, -6:18].reshape(2, -1) * SPACING
     eyes = np.hypot((np.abs(x) - 0.34) / 2.2, y) < 0.085
     upper = (np.abs(x) < 0.62 - 0.5 * np.maximum(y - 0.3, 0)) & (y < 0.56) & ~eyes
-    parts = upper & (y > -0.03), upper & (y <= -0.03), eyes, (np.abs(x) < 0.32) & (y > 0.62)
+    steady = (y > -0.03) & (y < 0.45) & ~((np.abs(np.abs(x) - 0.34) < 0.17) & (y < 0.2))
+    parts = upper & steady, upper & ~steady, eyes, (np.abs(x) < 0.32) & (y > 0.62)
     x, y = (np.concatenate([values[part] for part in parts]) for values in (x, y))
     brows_from, eyes_from, mouth_from, _ = np.cumsum([part.sum() for part in parts]).tolist()
     vertices = np.arange(0, len(shape), 2)[np.hypot(*(places[::2] - (0, 0.3)).T) < 0.95]
@@ -135,24 +137,24 @@ class Flow:
     def follow(self, image: Image, view: View) -> Motion:
         """Where the face has gone in a later frame, given its view in the one before."""
         spots, patch = self._spots, _patch(image, view)
-        error, likeness = self._compare(patch, self._at)
+        error, likeness, level = self._compare(patch, self._at)
         if likeness < NEAR_ENOUGH:
             view = self._search(image, view)
             patch = _patch(image, view)
-            error, likeness = self._compare(patch, self._at)
+            error, likeness, level = self._compare(patch, self._at)
         change, at = np.zeros(7, np.float32), self._at
         for _ in range(ROUNDS):
             steady = error[spots.steady]
             weighted = self._slopes / (steady * steady + (OUTLIER**2 + 4 * (1 - likeness)))
             change += cv2.solve(weighted @ self._slopes.T, weighted @ steady, flags=cv2.DECOMP_CHOLESKY)[1][:7, 0]
             before, at = at, self._at + change @ self._moves
-            error, likeness = self._compare(patch, at)
+            error, likeness, level = self._compare(patch, at)
             if cv2.norm(at, before, cv2.NORM_L2SQR) < SETTLED_PX**2 * len(error):
                 break
         right, down, zoom, twist, tip_x, tip_y, _ = change.tolist()
         view = view.moved(right * SHARE / PATCH, down * SHARE / PATCH, hypot(1 + zoom, twist), atan2(twist, 1 + zoom))
         eyes, mouth = (cv2.meanStdDev(error[part])[1].item() for part in (spots.eyes, spots.mouth))
-        return Motion(view, (tip_x, tip_y), likeness, eyes, mouth)
+        return Motion(view, (tip_x, tip_y), likeness, abs(log((level + 1) / (self.level + 1))), eyes, mouth)
 
     @property
     def sharpness(self) -> float:
@@ -161,17 +163,23 @@ class Flow:
         across, down, fine_across, fine_down = np.einsum("ij,ij->i", detail, detail).tolist()
         return sqrt(min(fine_across / (across + 1e-9), fine_down / (down + 1e-9)))
 
+    @property
+    def look(self) -> Array:
+        """The shading and its edges at every other spot, in terms that no one spot can swamp."""
+        shading, edges = np.tanh(0.4 * self._shading[::2]), np.tanh(2 * np.abs(self._detail[:2, ::2]))
+        return np.concatenate((shading, shading * shading, edges.ravel()))
+
     def _light(self, shading: Array) -> tuple[float, float]:
         mean, spread = cv2.meanStdDev(shading[self._spots.upper])
         return mean.item(), spread.item() + 1e-3
 
-    def _compare(self, patch: Array, at: Array) -> tuple[Array, float]:
-        """What the shading at each spot has lost, in standard units, and its correlation with what it was."""
+    def _compare(self, patch: Array, at: Array) -> tuple[Array, float, float]:
+        """What the shading at each spot has lost, in standard units; its correlation with what it was; its level."""
         shading, upper = _sample(patch, at[:, None])[0], self._spots.upper
         level, contrast = self._light(shading)
         shading -= level
         shading /= contrast
-        return self._shading - shading, float(self._shading[upper] @ shading[upper]) / int(upper.stop)
+        return self._shading - shading, float(self._shading[upper] @ shading[upper]) / int(upper.stop), level
 
     def _search(self, image: Image, view: View) -> View:
         """The view, re-centred on the face, which the wearer's turning can throw a long way."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import dist
 
@@ -36,7 +37,7 @@ class Mesh:
     @property
     def width_px(self) -> float:
         """From ear to ear, whichever way the head is turned."""
-        return dist(*self.points[EARS, :].tolist())
+        return dist(self.points[EARS[0]].tolist(), self.points[EARS[1]].tolist())
 
 
 def fit(image: Image, view: View) -> Mesh:
@@ -50,11 +51,15 @@ def fit(image: Image, view: View) -> Mesh:
 
 def in_still(image: Image) -> Mesh | None:
     """The mesh of the main face in a BGR photograph, however tightly it is cropped."""
-    height, width = image.shape[:2]
+    meshes = (fit(image, fit(image, view).view()) for view in _likely_views(image))
+    return next((mesh for mesh in meshes if mesh.presence > 0), None)
+
+
+def _likely_views(image: Image) -> Iterator[View]:
+    lens = Lens.of(image)
+    whole = View(lens.x, lens.y, max(image.shape[:2]))
     for name, margin in ((detector.NEAR, 1.3), (detector.FAR, 1.0), (detector.FAR, 2.0), (detector.NEAR, 2.0)):
-        whole = View((width - 1) / 2, (height - 1) / 2, margin * max(width, height))
-        for _, view in detector.detect(image, whole, name, -1.0)[:3]:
-            mesh = fit(image, fit(image, view).view())
-            if mesh.presence > 0:
-                return mesh
-    return None
+        found = detector.detect(image, whole.zoomed(margin), name, -1.0)
+        found.sort(key=lambda face: -face[1].side if face[0] > 0 else 0)  # the largest of the sure ones first
+        yield from (view for _, view in found[:3])
+    yield whole.zoomed(1.4)  # a face that fills the picture

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import struct
 import sys
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Name = Literal["face_detection_full_range_sparse", "face_detection_short_range", "face_landmark", "iris_landmark"]
+Shape = tuple[int, int]
 
 SHA256: dict[Name, str] = {
     "face_detection_full_range_sparse": "2c3728e6da56f21e21a320433396fb06d40d9088f2247c05e5635a688d45dfe1",
@@ -32,16 +34,22 @@ _OWN_COPY = "set EHA_FACE_MODELS to a folder that holds the .tflite files"
 
 
 class Network:
-    """One network: an RGB picture of `size` pixels square goes in, and flat arrays come out."""
+    """One network: an RGB picture of `size` pixels square goes in, and flat arrays come out.
 
-    def __init__(self, path: Path) -> None:
+    The full-range detector can take another `shape`: rows and columns, in multiples of 32.
+    """
+
+    def __init__(self, path: Path, shape: Shape | None = None) -> None:
         from ai_edge_litert.interpreter import Interpreter
 
         with quiet():  # LiteRT announces its CPU delegate on standard error, and has no setting to stop that
-            self._interpreter = Interpreter(model_path=str(path), num_threads=1)
+            model = {"model_content": _reshaped(path.read_bytes(), shape)} if shape else {"model_path": str(path)}
+            self._interpreter = Interpreter(**model, num_threads=1)
+            (source,) = self._interpreter.get_input_details()
+            self.size = int(source["shape"][1])
+            if shape:
+                self._interpreter.resize_tensor_input(source["index"], (1, *shape, 3))
             self._interpreter.allocate_tensors()
-        (source,) = self._interpreter.get_input_details()
-        self.size = int(source["shape"][1])
         self._input = self._interpreter.tensor(source["index"])
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
@@ -57,10 +65,21 @@ class Network:
         return [self._interpreter.get_tensor(index).ravel() for index in self._outputs]
 
 
+def _reshaped(detector: bytes, shape: Shape) -> bytes:
+    """The full-range detector is all convolutions, but for three enlargements whose sizes are written in its file.
+
+    The hash has fixed every byte, so each is known to occur once, as a length of 8 and two numbers.
+    """
+    for stride in (4, 8, 16):
+        square, fitted = (struct.pack("<3i", 8, *(side // stride for side in sides)) for sides in ((192, 192), shape))
+        detector = detector.replace(square, fitted)
+    return detector
+
+
 @cache
-def load(name: Name) -> Network:
+def load(name: Name, shape: Shape | None = None) -> Network:
     """The network, ready to run. A process shares one of each, so use it from one thread at a time."""
-    return Network(locate(name))
+    return Network(locate(name), shape)
 
 
 def locate(name: Name) -> Path:

@@ -31,7 +31,7 @@ class Partner:
         pitch, yaw, roll = pose.angles_deg(track.rotation)
         if track.mesh_s == frame.time_s:
             self._expression = self._expressions.read(frame.image, track.mesh.points)
-            self._quality.step(frame.time_s, frame.image, track.mesh, track.flow, cos(radians(yaw)))
+            self._quality.step(frame.time_s, track.mesh, track.flow, cos(radians(yaw)))
             self._look(frame, pitch, yaw)
         return Face(
             frame.time_s,

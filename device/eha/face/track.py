@@ -25,6 +25,7 @@ UNLIKE_PER_RECENT = 5.0
 UNLIKE_PER_SHIFT = 1.5
 UNLIKE_MOST_FOR_SHIFT = 0.2
 RECENT_S = 0.3
+RELIT = 0.3  # likeness is blind to the shade of the skin, so a jump in that is asked about too
 # Two people in one pose and one studio differ in colour by 0.054 at the least, and usually by 0.2.
 RECOLOURED = 0.05
 RECOLOURED_TURNING = 0.1
@@ -53,7 +54,8 @@ class Track:
         """Whether the same face is in this frame, at `near` or about where it was. If not, nothing changes."""
         motion = self.flow.follow(frame.image, near or self.view)
         unlike, age_s, elapsed_s = 1 - motion.likeness, frame.time_s - self.mesh_s, frame.time_s - self.seen_s
-        if unlike > self._allowance(motion, elapsed_s) and not self._same_colours(frame.image, near, motion.view):
+        changed = unlike > self._allowance(motion, elapsed_s) or motion.relit > RELIT
+        if changed and not self._same_colours(frame.image, near, motion.view):
             return False
         self._turning = hypot(*motion.tip) > FAR_TIP
         moving = self._turning or max(motion.eyes, motion.mouth) > STIR

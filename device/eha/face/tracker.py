@@ -5,24 +5,26 @@ from math import hypot, inf, nan
 
 import cv2
 
-from eha.face import detector, mesh, networks, search
+from eha.face import mesh, networks, search
 from eha.face.expression import ExpressionReader
 from eha.face.gaze import GazeReader
 from eha.face.mesh import Mesh
 from eha.face.partner import Partner
 from eha.face.track import Track
 from eha.face.view import Image, Lens, View
-from eha.records import Face, Frame
+from eha.records import STEP_S, Face, Frame
 
-SEARCH_S = 0.43  # with nobody in view; a face that appears is read within half a second
-NEAR_SEARCH_S = 2.0  # the second detector adds faces that fill the picture, and some dark ones
+# With nobody in view, the search is made in the last frame of every third step. A face that appears just after one
+# search is then in the reading half a second later.
+SEARCH_S = 3 * STEP_S
+WIDE_SEARCH_S = 10.0  # a second look finds a face that fills the picture, as in a cropped video
+WIDE_MARGIN = 2.2
 BLACK = 6  # a frame with no level above this is not worth a search
 PATIENCE_S = 0.3  # how long a partner who has vanished is waited for, before anybody else is considered
 FORGET_S = 2.0  # after a longer gap, even the same person starts afresh
 RIVAL_S = 2.5  # between looks for a likelier partner
 RIVAL_AGAIN_S = 0.5
 RIVAL_LEAD = 1.5  # how much likelier they must be, on two looks running
-LARGE_SHARE = 0.25  # of the picture's length: the cheaper detector finds anybody who could rival a view this large
 
 
 class Tracker:
@@ -30,20 +32,22 @@ class Tracker:
 
     def __init__(self) -> None:
         cv2.setNumThreads(1)
+        cv2.ipp.setUseIPP(False)  # it saves no time on such small pictures, takes 3 MB, and the boards have none
         self._expressions = ExpressionReader()
         self._eyes = GazeReader(networks.load("iris_landmark"))
         self._partner: Partner | None = None
         self._count = 0
         self._shape: tuple[int, ...] = ()
         self._last = Face(-inf)
-        self._search_s = self._near_search_s = self._rival_s = -inf  # when each is next due
+        self._search_s = self._wide_search_s = self._rival_s = -inf  # when each is next due
         self._challenged = False
 
     def step(self, frame: Frame) -> Face:
         """The partner's face in the next frame."""
         if frame.image.shape != self._shape or frame.time_s < self._last.time_s:  # another recording
             self._shape, self._partner = frame.image.shape, None
-            self._search_s = self._near_search_s = -inf
+            self._search_s = self._wide_search_s = -inf
+            self._last = Face(-inf)
         elif frame.time_s == self._last.time_s:
             return self._last
         if self._partner and frame.time_s - self._partner.track.seen_s > FORGET_S:
@@ -68,15 +72,16 @@ class Tracker:
 
     def _search(self, frame: Frame) -> None:
         time_s, image, lens = frame.time_s, frame.image, Lens.of(frame.image)
-        if time_s < self._search_s or (self._partner and time_s - self._partner.track.seen_s < PATIENCE_S):
+        next_s = time_s + min(0.9 * (time_s - self._last.time_s), STEP_S)  # a little before the next frame
+        if next_s < self._search_s or (self._partner and time_s - self._partner.track.seen_s < PATIENCE_S):
             return
         if image[:: len(image) // 8 + 1, :: len(image) // 8 + 1].max() < BLACK:  # as clips and waking cameras begin
             return
-        self._search_s = time_s + SEARCH_S
-        faces = list(search.confirmed(image, search.candidates(image, detector.FAR)))
-        if not faces and (self._partner or time_s >= self._near_search_s):
-            self._near_search_s = time_s + NEAR_SEARCH_S
-            faces = list(search.confirmed(image, search.candidates(image, detector.NEAR, margin=1.2)))
+        self._search_s = (next_s // SEARCH_S + 1) * SEARCH_S
+        faces = list(search.confirmed(image, search.candidates(image)))
+        if not faces and (self._partner or time_s >= self._wide_search_s):
+            self._wide_search_s = time_s + WIDE_SEARCH_S
+            faces = list(search.confirmed(image, search.candidates(image, WIDE_MARGIN)))
         if self._partner and any(self._partner.track.step(frame, found.view(lens)) for found in faces):
             return
         if faces:
@@ -87,12 +92,8 @@ class Tracker:
             return
         image, lens = frame.image, Lens.of(frame.image)
         bar = RIVAL_LEAD * search.appeal(track.mesh, lens)
-        name = detector.NEAR if bar > LARGE_SHARE * RIVAL_LEAD * max(image.shape) else detector.FAR
-        views = (
-            v
-            for v in search.candidates(image, name)
-            if _apart(v, track.view) and search.prominence(v, lens) > 0.8 * bar
-        )
+        others = (view for view in search.candidates(image) if _apart(view, track.view))
+        views = (view for view in others if search.prominence(view, lens) > 0.8 * bar)
         rival = next((found for found in search.confirmed(image, views) if search.appeal(found, lens) > bar), None)
         if rival and self._challenged:
             self._adopt(frame, rival)

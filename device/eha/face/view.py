@@ -76,13 +76,18 @@ class View:
             columns.append((right + x * swing + lens.x * depth, down + y * swing + lens.y * depth, depth))
         return np.array(columns).T
 
-    def crop(self, image: Image, size: int, colours: int = cv2.COLOR_BGR2RGB) -> Image:
-        """The view's pixels, `size` square."""
+    def crop(
+        self, image: Image, size: int, colours: int = cv2.COLOR_BGR2RGB, shape: tuple[int, int] | None = None
+    ) -> Image:
+        """The view's pixels, `size` square; or only the middle rows and columns of those, in the given `shape`."""
         flags, border, warp = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE, self.to_picture(size)
+        rows, columns = shape or (size, size)
+        if shape:
+            warp[:, 2] = warp @ ((size - columns) / 2, (size - rows) / 2, 1)
         if self.lens:
-            crop = cv2.warpPerspective(image, warp, (size, size), flags=flags, borderMode=border)
+            crop = cv2.warpPerspective(image, warp, (columns, rows), flags=flags, borderMode=border)
         else:
-            crop = cv2.warpAffine(image, warp[:2], (size, size), flags=flags, borderMode=border)
+            crop = cv2.warpAffine(image, warp[:2], (columns, rows), flags=flags, borderMode=border)
         return np.asarray(cv2.cvtColor(crop, colours))
 
     def into_picture(self, points: Array, size: int) -> Array:
