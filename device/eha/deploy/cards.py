@@ -30,7 +30,7 @@ def kept(folder: Path, name: str) -> Settings | None:
     path = folder / name.lower() / BOOT_SETTINGS
     try:
         return Settings.parse(path.read_text("utf-8", "replace"))
-    except OSError:
+    except (OSError, ValueError):  # no such file, or a name that no file can have
         return None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
