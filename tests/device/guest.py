@@ -13,10 +13,9 @@ from pathlib import Path
 from eha.deploy import CHECKOUT
 
 PATIENCE_S = 900 * float(os.environ.get("EHA_PATIENCE") or 1)  # for any one thing to happen
-SOUND_RATE = 48_000
 
 
-def until(happened, what, every_s=3.0):
+def until(happened, what, every_s=5.0):
     """The first true value of `happened()`."""
     deadline_s = time.monotonic() + PATIENCE_S
     while not (value := happened()):
@@ -38,15 +37,22 @@ class Guest:
         subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", "-F", kind, "-b", base, self.disk], check=True)
 
     def boot(self):
+        start = len(self.logged())
         self.switch_on()
+        self.until_logged("Server listening", start)
         until(self._answers, "SSH")
+
+    def until_logged(self, words, since):
+        """Unlike a command, this takes none of the guest's time."""
+        until(lambda: words in self.logged(since) or self.is_off(), words, every_s=0.05)
+        assert words in self.logged(since), self.logged(since)[-3000:]
 
     def switch_on(self):
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         (self.folder / "ssh_config").write_text(
             f"Host board\nHostName 127.0.0.1\nPort {port}\nIdentityFile {self.system}/login\nIdentitiesOnly yes\n"
-            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 15\n"
+            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 120\n"
             f"KexAlgorithms curve25519-sha256\nControlMaster auto\nControlPersist 600\nControlPath {self.folder}/%r\n"
         )
         command = f"""qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -smp 1 -nodefaults -display none -no-reboot
@@ -54,7 +60,7 @@ class Guest:
             -chardev file,id=log,append=on,path={self.console} -serial chardev:log
             -drive file={self.disk},if=virtio,cache=unsafe -device virtio-rng-pci
             -netdev user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22 -device virtio-net-pci,netdev=net,romfile=
-            -audiodev wav,id=ear,out.frequency={SOUND_RATE},path={self.sound}
+            -audiodev wav,id=ear,path={self.sound}
             -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
         kernel = "console=ttyAMA0 quiet systemd.journald.forward_to_console=1 mitigations=off cryptomgr.notests"
         kernel += " init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off audit=0"  # each costs time
@@ -80,7 +86,9 @@ class Guest:
 
     def logged(self, since=0):
         """The journal, as the console has shown it, from an earlier length of it."""
-        return self.console.read_text(errors="replace")[since:] if self.console.exists() else ""
+        with self.console.open("a+", encoding="latin-1", newline="") as console:
+            console.seek(since)
+            return console.read()
 
     def request(self, method, path, body=None, headers=None):
         """Ask the pages, through SSH. Gives the response and its body."""
@@ -93,11 +101,18 @@ class Guest:
                 response = connection.getresponse()
                 return response, response.read().decode()
 
+    def ask(self, command):
+        """What a command prints. It is run without sudo, which takes this board a second."""
+        return self._ssh(command, b"").stdout.decode()
+
     def sh(self, script, given=b"", check=True):
+        return self.output(script, given, check).decode(errors="replace").strip()
+
+    def output(self, script, given=b"", check=True):
         """Run a script as root, and give what it printed."""
         done = self._ssh("sudo sh -ec '" + script.replace("'", "'\\''") + "'", given)
         assert not (check and done.returncode), f"{script}: {done.stderr.decode()}"
-        return done.stdout.decode(errors="replace").strip()
+        return done.stdout
 
     def put(self, path, content):
         self.sh(
@@ -115,7 +130,6 @@ class Guest:
         return done
 
     def _answers(self):
-        assert not self.is_off(), f"qemu has ended; see {self.console}"
         return not self._ssh("true", b"").returncode
 
     def _login(self):

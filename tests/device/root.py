@@ -36,6 +36,7 @@ _FILES = {
     "etc/pam.d/common-password": "password required pam_unix.so\n",
     "etc/pam.d/common-session": "session required pam_unix.so\n",
     "etc/pam.d/common-session-noninteractive": "session required pam_unix.so\n",
+    "etc/resolv.conf": "",
     "etc/sudoers.d/pi": f"{USER} ALL=(ALL) NOPASSWD: ALL\n",
     "etc/systemd/system.conf.d/slow.conf": "[Manager]\nDefaultTimeoutStartSec=20min\nDefaultDeviceTimeoutSec=20min\n",
     "etc/ssh/sshd_config.d/slow.conf": "LoginGraceTime 0\nPerSourcePenalties no\n",

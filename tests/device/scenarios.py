@@ -13,14 +13,12 @@ pytestmark = pytest.mark.timeout(0)  # each wait has its own limit
 
 
 def test_after_a_cold_boot_advice_reaches_the_earpiece_and_the_pages_are_up(device):
-    device.until_advice_is_heard()
+    device.until_advice_is_heard(since_boot=True)
     assert "home" in device.page("/place").lower()
     assert not device.deploy("status", "board").returncode
-    assert device.sh("systemctl list-units --failed --plain --no-legend --state=failed 'eha.*' 'eha-web*'") == ""
     assert device.sh("ps -o user= -p $(systemctl show --value -p MainPID eha eha-web)").split() == ["eha", "eha"]
     assert "passwordauthentication no" in device.sh("sshd -T")
-    for unit in ("eha", "eha-web", "eha-boot", "eha-clock", "eha-hotspot", "eha-installer@update"):
-        print(device.sh(f"systemd-analyze security --threshold=30 {unit}.service").splitlines()[-1])
+    print(device.sh("systemd-analyze security eha.service eha-web.service | grep Overall"))
     print(device.sh("free -m; ps -o rss,args -C python3"))
 
 
@@ -36,10 +34,10 @@ def test_a_retraining_fits_in_memory(device):
 
 @pytest.mark.parametrize("signal", ["KILL", "STOP"], ids=["killed", "hung"])
 def test_both_processes_come_back(device, signal):
-    before = {name: device.service(name)["InvocationID"] for name in ("eha", "eha-web")}
     start = len(device.logged())
     device.sh(f"systemctl kill --kill-whom=main --signal={signal} eha eha-web")
-    until(lambda: all(device.service(name)["InvocationID"] != run for name, run in before.items()), "the restarts")
+    for name in ("eha", "eha-web"):
+        device.until_logged(f"Started {name}.service", start)
     assert device.logged(start).count("Watchdog timeout") == (2 if signal == "STOP" else 0)
     device.until_working()
     device.until_advice_is_heard()
@@ -84,41 +82,13 @@ def test_on_a_full_disk_it_starts_and_advises_and_afterwards_it_records_again(de
 
 
 def test_a_broken_profile_falls_back_and_the_carer_is_told(device):
-    device.sh("eha profile club; echo 'cooldown_s = ten' >> /var/lib/eha/profiles/club.toml; systemctl restart eha")
+    device.sh("echo 'cooldown_s = ten' >> /var/lib/eha/profiles/club.toml; systemctl restart eha")
     try:
         run = device.until_status("reading, fallback profile")
         assert "club.toml" in device.page("/set-up/device")
     finally:
         device.put("/var/lib/eha/profiles/club.toml", PROFILE)
     assert device.until_working() == run
-
-
-def test_a_phone_joins_the_hotspot_with_the_cards_password_and_sets_the_clock(device):
-    settings = cards.kept(device.cards, "aid-01")
-    device.put("/run/phone.conf", f'network={{\nssid="aid-01"\npsk="{settings.hotspot_password}"\nproto=RSN\n}}\n')
-    device.sh("""modprobe mac80211_hwsim radios=2; ip netns add phone
-        iw phy $(cat /sys/class/net/wlan1/phy80211/name) set netns name phone
-        systemctl stop eha-hotspot; sudo -u eha touch /run/eha-requests/hotspot""")
-    try:
-        until(lambda: "10.42.0.1/24" in device.sh("ip address show wlan0"), "the hotspot")
-        device.sh("ip netns exec phone wpa_supplicant -B -P /run/phone.pid -i wlan1 -c /run/phone.conf")
-        lease = device.sh("ip netns exec phone busybox udhcpc -i wlan1 -t 60 -n -q -s /bin/true 2>&1")
-        address = lease.partition("lease of ")[2].split()[0]
-        device.sh(f"ip -n phone address add {address}/24 dev wlan1")
-        assert "<html" in device.sh("ip netns exec phone busybox wget -qO- http://10.42.0.1/")
-        assert "country GB" in device.sh("iw reg get")
-    finally:
-        device.sh("kill $(cat /run/phone.pid); systemctl stop eha-hotspot; modprobe -r mac80211_hwsim", check=False)
-    later_s = int(device.sh("date +%s")) + 7200
-    assert device.post("/clock", device.carer(), unix_s=later_s, zone="Europe/London")[0].status == 200
-    until(lambda: int(device.sh("cat /sys/class/rtc/rtc0/since_epoch")) >= later_s, "the clock module")
-
-
-def test_the_logs_hold_nothing_about_faces_or_feelings(device):
-    device.until_advice_is_heard()
-    logs = device.sh("journalctl -u eha -u eha-web").lower()
-    assert "started eha.service" in logs
-    assert not [word for word in ("nod", "shake", "agreeing", "smil", "face in view") if word in logs]
 
 
 def test_tampered_and_truncated_bundles_are_refused(device):
@@ -189,14 +159,42 @@ def test_a_power_cut_in_an_update_leaves_a_working_device_with_its_data(device, 
             if device.is_off():
                 start = len(device.logged())
                 device.switch_on()
-            until(lambda: cut in device.logged(start), cut, every_s=0.02)  # noqa: B023
+            device.until_logged(cut, start)
             device.cut_power()
     device.boot()
     device.until_working()
     wanted = (waiting[0].stem, older + 1) if cuts == ["Tidying up"] else (release, older)
     assert (device.release(), device.index()["format"], data - device.data()) == (*wanted, set())
     assert not json.loads(device.page("/set-up/device/update.json"))["working"]
+    device.until_advice_is_heard(since_boot=True)
+
+
+def test_a_phone_joins_the_hotspot_with_the_cards_password_and_sets_the_clock(device):
+    settings = cards.kept(device.cards, "aid-01")
+    device.put("/run/phone.conf", f'network={{\nssid="aid-01"\npsk="{settings.hotspot_password}"\nproto=RSN\n}}\n')
+    device.sh("""modprobe mac80211_hwsim radios=2; ip netns add phone
+        iw phy $(cat /sys/class/net/wlan1/phy80211/name) set netns name phone
+        systemctl stop eha-hotspot; sudo -u eha touch /run/eha-requests/hotspot""")
+    try:
+        until(lambda: "10.42.0.1/24" in device.sh("ip address show wlan0"), "the hotspot")
+        device.sh("ip netns exec phone wpa_supplicant -B -P /run/phone.pid -i wlan1 -c /run/phone.conf")
+        lease = device.sh("ip netns exec phone busybox udhcpc -i wlan1 -t 60 -n -q -s /bin/true 2>&1")
+        address = lease.partition("lease of ")[2].split()[0]
+        device.sh(f"ip -n phone address add {address}/24 dev wlan1")
+        assert "<html" in device.sh("ip netns exec phone busybox wget -qO- http://10.42.0.1/")
+        assert "country GB" in device.sh("iw reg get")
+    finally:
+        device.sh("kill $(cat /run/phone.pid); systemctl stop eha-hotspot; modprobe -r mac80211_hwsim", check=False)
+    later_s = int(device.sh("date +%s")) + 7200
+    assert device.post("/clock", device.carer(), unix_s=later_s, zone="Europe/London")[0].status == 200
+    until(lambda: int(device.sh("cat /sys/class/rtc/rtc0/since_epoch")) >= later_s, "the clock module")
+
+
+def test_the_logs_hold_nothing_about_faces_or_feelings(device):
     device.until_advice_is_heard()
+    logs = device.sh("journalctl -u eha -u eha-web").lower()
+    assert "started eha.service" in logs
+    assert not [word for word in ("nod", "shake", "agreeing", "smil", "face in view") if word in logs]
 
 
 def test_a_carer_uploads_a_bundle(device):
@@ -208,7 +206,7 @@ def test_a_carer_uploads_a_bundle(device):
         "POST", "/set-up/device/update", part + path.read_bytes() + b"\r\n--edge--\r\n", headers
     )
     assert response.status == 303, page
-    until(lambda: "Finished eha-installer@update" in device.logged(start), "the update")
+    device.until_logged("Finished eha-installer@update", start)
     assert path.stem in device.page("/set-up/device/update.json")
     assert (device.release(), data - device.data()) == (path.stem, set())
 

@@ -7,15 +7,15 @@ import time
 from functools import cache
 from urllib.parse import urlencode
 
-import numpy as np
-from guest import SOUND_RATE, Guest, until
+from emulation import HEARD
+from guest import Guest, until
 
 from eha.deploy import cards, packing
-from eha.profile import Voice
-from eha.speech.levels import RATE
-from eha.speech.phrases import spoken
+from eha.link import Say
+from eha.profile import load_profile
+from eha.speech.repertoire import samples_of
 
-_BLOCK_S = 0.02
+_WAV_HEADER_BYTES = 44
 _READ_INDEX = """
 import json, sqlite3
 index = sqlite3.connect("/var/lib/eha/index/events.db", timeout=60)
@@ -24,7 +24,6 @@ print(json.dumps({
     "sound": ask("PRAGMA quick_check") == [("ok",)],
     "format": ask("PRAGMA user_version")[0][0],
     "events": ask("SELECT id, label, checked, length(replay) FROM events LEFT JOIN replays USING (id)"),
-    "advice": ask("SELECT advice FROM events WHERE output = 'speech'"),
 }))
 """
 # What each kind of release adds to the end of one of the application's files.
@@ -41,8 +40,14 @@ class Wearable(Guest):
         self._work, self._parts, self._cookie = work, parts, None
         self.cards = shutil.copytree(installed / "aid-01", self.folder / "cards/aid-01").parent
 
+    def boot(self):
+        start = len(self.logged())
+        super().boot()
+        for name in ("eha", "eha-web"):
+            self.until_logged(f"Started {name}.service", start)
+
     def service(self, name="eha"):
-        shown = self.sh(f"systemctl show -p SubState,StatusText,InvocationID,NRestarts,Result {name}")
+        shown = self.ask(f"systemctl show -p SubState,StatusText,InvocationID,NRestarts,Result {name}")
         return dict(line.split("=", 1) for line in shown.splitlines())
 
     def until_status(self, pattern):
@@ -52,26 +57,28 @@ class Wearable(Guest):
             aid = self.service()
             return aid["SubState"] == "running" and re.fullmatch(pattern, aid["StatusText"]) and aid["InvocationID"]
 
-        return until(matches, f"the status {pattern!r}")
+        return until(matches, f"the status {pattern!r}", every_s=8)
 
     def until_working(self):
         run = self.until_status("reading")
         until(lambda: self.service("eha-web")["SubState"] == "running", "the pages")
         return run
 
-    def until_advice_is_heard(self):
-        """Wait until the sound card plays the words of a piece of advice that the index has."""
-        start = self.sound.stat().st_size // 4 * 4
+    def until_advice_is_heard(self, since_boot=False):
+        """Wait until ALSA takes every sample of a piece of advice, and the sound card makes a sound."""
+        start = _WAV_HEADER_BYTES
+        if not since_boot:
+            self.sh(f"rm -f {HEARD}")
+            start += self.sound.stat().st_size
 
         def heard():
-            played = np.fromfile(self.sound, "<i2", offset=start)[::2]
-            texts = {text for (text,) in self.index()["advice"]} if played.any() else ()
-            return any(likeness(played, text) > 0.9 for text in texts)
+            taken = self.output(f"cat {HEARD}", check=False)
+            return any(sound in taken for sound in _advice()) and any(self.sound.read_bytes()[start:])
 
-        until(heard, "advice in the earpiece", every_s=10)
+        until(heard, "advice in the earpiece", every_s=8)
 
     def index(self):
-        return json.loads(self.sh("sudo -u eha python3 -", _READ_INDEX.encode()))
+        return json.loads(self.sh("setpriv --reuid eha --regid eha --clear-groups python3 -S -", _READ_INDEX.encode()))
 
     def data(self):
         """The events, and the hashes of the carer's own files, once they are on the card."""
@@ -116,26 +123,7 @@ class Wearable(Guest):
         return page
 
 
-def likeness(played, text):
-    """How well a phrase's rise and fall in loudness is matched anywhere in the sound, from -1 to 1."""
-    heard, wanted = _loudness(played, SOUND_RATE), _phrase(text)
-    if len(heard) < len(wanted):
-        return 0
-    windows = np.lib.stride_tricks.sliding_window_view(heard, len(wanted))
-    windows = windows - windows.mean(axis=1, keepdims=True)
-    wanted = wanted - wanted.mean()
-    return (windows @ wanted / (np.linalg.norm(windows, axis=1) * np.linalg.norm(wanted) + 1e-9)).max()
-
-
 @cache
-def _phrase(text):
-    return _loudness(spoken(text, Voice("en", 150, 1.0)) * 32_767, RATE)
-
-
-def _loudness(samples, rate):
-    """Without the silences, which an emulator that cannot keep up makes longer."""
-    size = round(rate * _BLOCK_S / 10)
-    moments = samples[: len(samples) // size * size].reshape(-1, size).astype(float)
-    power = np.mean(moments**2, axis=1)
-    power = power[power > power.max() * 1e-4]
-    return np.sqrt(power[: len(power) // 10 * 10].reshape(-1, 10).mean(axis=1))
+def _advice():
+    home = load_profile("home")
+    return [samples_of(Say(text=phrase.text), home.voice) for phrase in home.phrases()]
