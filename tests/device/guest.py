@@ -52,7 +52,8 @@ class Guest:
             port = spare.getsockname()[1]
         (self.folder / "ssh_config").write_text(
             f"Host board\nHostName 127.0.0.1\nPort {port}\nIdentityFile {self.system}/login\nIdentitiesOnly yes\n"
-            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\nConnectTimeout 120\n"
+            "BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\n"
+            "ConnectTimeout 120\n"
             f"KexAlgorithms curve25519-sha256\nControlMaster auto\nControlPersist 600\nControlPath {self.folder}/%r\n"
         )
         command = f"""qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -smp 1 -nodefaults -display none -no-reboot

@@ -92,8 +92,8 @@ class Changes:
 
     def _update(self, change: Change) -> str:
         layout = self._layout
-        self._step("Checking the bundle")
         with self._take_bundle() as file:
+            self._step("Checking the bundle")
             manifest = bundle.read_manifest(file, layout.signers)
             if manifest.release == change.before:
                 raise InputError(f"the device already has {manifest.release}")
