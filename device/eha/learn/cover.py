@@ -1,9 +1,10 @@
 """Learn what a covered face looks like, by drawing hands, masks and things over photographs of bare ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import cv2
+import msgspec
 import numpy as np
 from numpy.random import Generator
 
@@ -11,24 +12,47 @@ from eha.capture.pictures import read_picture
 from eha.face import cover, mesh
 from eha.face.track import Track
 from eha.face.view import Array, Image, View
+from eha.learn.workers import Progress, no_progress
 from eha.records import Frame
 from eha.sources import is_picture
+from eha.store.files import write_atomically
 
 SIDE = 192  # each face is first cut out at this size, so that what is drawn has one scale
 HIDDEN = 12
 _MOUTH, _EYES, _CHEEKS = 13, 168, [50, 280, 5]  # vertices of the mesh
+CARD = """\
+# Cover: is the face hidden?
+
+A network with 12 hidden units that reads the shading and edges of a face, and gives the log odds that its mouth or eyes
+are covered. Such a face is marked `covered`, and nothing is read from it.
+
+**Learnt:** every weight, from about 3,500 bare and 1,700 covered views of 1,500 pictures of FairFace (Kärkkäinen
+and Joo, 2021; CC BY 4.0) and an eighth of the FER2013 sample (Goodfellow et al. 2013). **The coverings are
+drawn**: hands in the person's own skin colour, and ovals and oblongs of flat colour or cloth. Pictures are taken to be
+bare as they come, though a few are not.
+
+**Chosen, not learnt:** the log odds at which a face becomes covered (−1) and stops being so (−2).
+
+We have no labelled video of covered faces, so how often a real hand or mask is caught is not known. A hand at the chin
+or cheek is not meant to be. A beard that hides the lips can be taken for a covering.
+
+It must be learnt again when the spots of `eha/face/flow.py` change.
+"""
 
 
-def photographs_in(data: Path) -> list[Path]:
-    """What the shipped model is learnt from: the first 1,500 of FairFace, and some of FER+ for its expressions."""
+def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
+    """Write `cover.json` and its card in `out`. FER+ is there for its expressions, which FairFace lacks."""
     fairface = sorted((data / "faces-fairface").glob("*.jpg"), key=lambda path: int(path.stem))
     ferplus = sorted(filter(is_picture, (data / "emotions-ferplus").rglob("*")))
-    return fairface[:1500] + ferplus[::8]
+    with progress("Learning what a covered face looks like") as show:
+        model = learn_cover(fairface[:1500] + ferplus[::8], show)
+    write_atomically(out / cover.FILE, msgspec.json.encode(model) + b"\n")
+    write_atomically(out / "cover.md", CARD.encode())
 
 
-def learn_cover(photographs: Iterable[Path]) -> cover.Cover:
+def learn_cover(photographs: Sequence[Path], show: Callable[[float], None] = lambda _: None) -> cover.Cover:
     """The network that tells these faces from the same ones covered."""
-    return fit(*map(np.array, zip(*examples(photographs), strict=True)))
+    return fit(*map(np.array, zip(*examples(photographs, show), strict=True)))
 
 
 def fit(looks: Array, hidden: Array) -> cover.Cover:
@@ -42,10 +66,11 @@ def fit(looks: Array, hidden: Array) -> cover.Cover:
     return cover.Cover(cover.VERSION, *(layer.astype(float).round(4).tolist() for layer in layers))
 
 
-def examples(photographs: Iterable[Path]) -> Iterator[tuple[Array, bool]]:
+def examples(photographs: Sequence[Path], show: Callable[[float], None]) -> Iterator[tuple[Array, bool]]:
     """Each face's look and whether it is covered: twice bare and twice not, each at a random distance."""
     random, before = np.random.default_rng(0), None
-    for path in photographs:
+    for done, path in enumerate(photographs):
+        show(done / len(photographs))
         if not (found := mesh.in_still(picture := read_picture(path))):
             continue
         view = found.view().zoomed(1.2)

@@ -2,22 +2,45 @@
 
 from pathlib import Path
 
-import cv2
+import msgspec
 import numpy as np
 
+from eha.capture.pictures import read_picture
 from eha.errors import InputError
 from eha.face import mesh, pose
 from eha.face.view import Array
+from eha.learn.workers import Progress, no_progress
+from eha.store.files import write_atomically
 
 # The eyes' corners, the ridge of the nose and the temples. The mesh moves the forehead with the brows, and the cheeks
 # and the jaw with a smile, so pitch that is taken from those follows the expression.
 RIGID = (33, 133, 362, 263, 168, 6, 197, 195, 5, 4, 127, 356, 34, 264)
+CARD = """\
+# Shape: the reference face
+
+Head pose is the rotation of this face that best fits a partner's mesh.
+
+**Learnt:** `points`, the mean of the meshes of the 77 neutral, front-view portraits of the Face Research Lab London Set
+(DeBruine and Jones, 2017; CC BY 4.0), each scaled so that the outer eye corners are 1 apart. A pose of zero is
+therefore how those adults faced the camera. No child is among them, and a partner's own resting pitch differs from zero
+by a few degrees.
+
+**Chosen, not learnt:** `weights`, which are equal over 14 vertices (the eyes' corners, the ridge of the nose and the
+temples) and zero elsewhere. Of eight sets that were compared, this one's pitch followed raised brows and smiles least.
+A held smile still moves it by about 1° on those portraits.
+"""
+
+
+def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
+    """Write `shape.json` and its card in `out`."""
+    with progress("Learning the reference face"):
+        shape = learn_shape(data / "faces-london")
+    write_atomically(out / pose.SHAPE_FILE, msgspec.json.encode(shape) + b"\n")
+    write_atomically(out / "shape.md", CARD.encode())
 
 
 def _mesh(path: Path) -> Array:
-    image = cv2.imread(str(path))
-    found = None if image is None else mesh.in_still(np.asarray(image))
-    if not found:
+    if not (found := mesh.in_still(read_picture(path))):
         raise InputError(f"{path} shows no face; remove it")
     return found.points
 
