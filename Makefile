@@ -1,7 +1,7 @@
 # Each target first installs what it lacks, and says so. PYTHON=... chooses the interpreter of a new .venv.
 BIN := .venv/bin
 
-.PHONY: demo test test-device bench
+.PHONY: demo test test-device bench models
 
 demo:
 	@scripts/setup.sh run
@@ -24,3 +24,8 @@ bench:
 	$(if $(CLIPS),,$(error name a folder of videos of people talking: make bench CLIPS=folder))
 	@scripts/setup.sh run
 	$(BIN)/python benchmarks/peer.py "$(CLIPS)"
+
+models:
+	$(if $(DATA),,$(error name the folder that holds the datasets: make models DATA=folder))
+	@scripts/setup.sh run
+	$(BIN)/python scripts/rebuild_models.py "$(DATA)"

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Installs what `make demo` (run) or `make test` (dev) lacks: system packages, then .venv at the locked versions.
+# Installs what `make demo` (run), `make test` (dev) or `make test-device` (device) lacks: system packages, then .venv
+# at the locked versions.
 set -eu
 cd "$(dirname "$0")/.."
-purpose=${1:?say run or dev}
+purpose=${1:?say run, dev or device}
 
 fail() {
     echo "setup: $1" >&2
@@ -19,12 +20,21 @@ need() { # a program, and the Debian package that has it
 }
 need espeak-ng espeak-ng
 need aplay alsa-utils
+need ssh-keygen openssh-client
+if [ "$purpose" = device ]; then
+    need qemu-system-aarch64 qemu-system-arm
+    need qemu-img qemu-utils
+    need mmdebstrap "mmdebstrap debian-archive-keyring"
+    need cpio cpio
+    need depmod kmod
+    need mke2fs e2fsprogs
+    purpose=dev
+fi
 if [ "$purpose" = dev ]; then
     need ffmpeg ffmpeg
     need sox sox
     need chromium chromium
     need shellcheck shellcheck
-    need ssh-keygen openssh-client
     need systemd-analyze systemd
 fi
 

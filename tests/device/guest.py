@@ -64,7 +64,9 @@ class Guest:
             -audiodev wav,id=ear,path={self.sound}
             -device qemu-xhci -device usb-audio,audiodev=ear,id=earpiece"""
         kernel = "console=ttyAMA0 quiet systemd.journald.forward_to_console=1 mitigations=off cryptomgr.notests"
-        kernel += " init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off audit=0"  # each costs time
+        kernel += (
+            " init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off audit=0 norandmaps"  # each costs time
+        )
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         self._qemu = subprocess.Popen([*command.split(), "-append", kernel], **pipes)
         self.control("qmp_capabilities")
