@@ -8,7 +8,7 @@ from eha.puppet.scene import Scene
 from eha.records import Face
 
 REST_S = 0.5  # a learner sees the face change, not only where it ends
-ACTED_S = 3.0
+ACTED_S = 4.0
 
 
 class Act:

@@ -8,12 +8,13 @@ from itertools import accumulate
 from eha.errors import InputError
 from eha.mind.emotion_clips import unit_values
 from eha.mind.emotions import Classifier
-from eha.puppet.acts import ACTED_S, ACTS
+from eha.puppet.acts import ACTS
 from eha.records import Face
 from eha.tables import EMOTION_UNITS, EmotionModel
 from eha.trainer.clip import NO_FACE
 from eha.trainer.moves import MOVES, levels
 
+JUDGED_S = 3.0  # the learner is asked to count to three
 MOST_TIPS = 3  # more than this cannot be kept in mind while making a face
 NOTICEABLE = 0.7  # of intensity; resting faces differ by about this much
 PLAIN = 2.0  # of a move that is no part of the emotion, before a try that worked is told of it
@@ -116,11 +117,11 @@ def _one_for_the_chin(gaps: list[Tip]) -> list[Tip]:
 
 
 def fullest(faces: Sequence[Face]) -> Sequence[Face]:
-    """The ACTED_S in which the face does most, whatever the target: not the getting ready, nor reaching for Stop."""
+    """The JUDGED_S in which the face does most, whatever the target: not the getting ready, nor reaching for Stop."""
     effort = [0.0, *accumulate(1 + sum(moves_of(face).values()) if face.found else 0 for face in faces)]
     spans, start = [], 0
     for end, face in enumerate(faces, 1):
-        while face.time_s - faces[start].time_s > ACTED_S:
+        while face.time_s - faces[start].time_s > JUDGED_S:
             start += 1
         spans.append((effort[end] - effort[start], start, end))
     _, start, end = max(spans, default=(0, 0, 0))
