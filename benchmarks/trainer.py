@@ -3,7 +3,8 @@
     python benchmarks/trainer.py [--repeats 5]
 
 It runs the real server, the real camera loop on a looped video, and Chromium at a phone's size, all on this machine.
-Times are by the wall clock, because that is what a child waits for; close other programs first.
+The wall clock is what a child waits for, so close other programs first. CPU time, of the server and of the page's
+main thread over the same moments, changes little on a busy machine.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+
+from playwright.sync_api import CDPSession
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
@@ -35,18 +38,29 @@ PRESS_STOP = """() => new Promise((resolve) => {
 RECORDED = "seconds => parseInt(document.getElementById('seconds').textContent.slice(10)) >= seconds"
 
 
+def cpu_ms(site: Site, devtools: CDPSession) -> float:
+    threads = Path(f"/proc/{site.process.pid}/task").glob("*/schedstat")
+    metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
+    return sum(int(path.read_text().split()[0]) for path in threads) / 1e6 + 1000 * metrics["ThreadTime"]
+
+
 def stop_to_feedback(video: Path, repeats: int) -> float:
     slowest = 0.0
     with chromium() as browser, Site(browser, "--camera", f"loop:{video}") as site:
         page = site.visit("child", "/practise/surprised")
         page.get_by_role("button", name="See myself").click()
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable")
         for seconds in (2, 5, int(LONGEST_S) - 1):
-            times = []
+            times, cpu = [], []
             for _ in range(repeats):
                 page.get_by_role("button", name="Record").click()
                 page.wait_for_function(RECORDED, arg=seconds, polling=100)
+                before = cpu_ms(site, devtools)
                 times.append(page.evaluate(PRESS_STOP))
+                cpu.append(cpu_ms(site, devtools) - before)
             print(f"Stop to feedback, {seconds:2} s attempt: median {median(times):.0f} ms, worst {max(times):.0f} ms")
+            print(f"    CPU: median {median(cpu):.0f} ms, worst {max(cpu):.0f} ms", flush=True)
             slowest = max(slowest, *times)
     return slowest
 

@@ -12,6 +12,7 @@ const here = location.pathname;
 
 let watching = false; // whether the device's camera is being shown
 let recording; // {mark, times, jpegs}, with pictures that never leave this page
+let stopping = false; // the picture waits, so that the feedback has the device to itself
 let mirrored = false;
 let looks = 0;
 let replay;
@@ -72,12 +73,17 @@ function setRecording(value) {
 async function stop() {
   const { mark, times, jpegs } = recording;
   setRecording(undefined);
-  const answer = await ask(`${here}/stop`, new URLSearchParams({ mark }));
-  await coach(answer, { mirrored, pictures: times.length ? { times, jpegs } : undefined });
+  stopping = true;
+  try {
+    const answer = await ask(`${here}/stop`, new URLSearchParams({ mark }));
+    await coach(answer, { mirrored, pictures: times.length ? { times, jpegs } : undefined });
+  } finally {
+    stopping = false;
+  }
 }
 
 async function look() {
-  if (!watching) return;
+  if (!watching || stopping) return;
   if (isIdle()) return watch(false);
   const wanted = new URLSearchParams(looks++ % LABEL_EVERY ? {} : { label: true });
   const now = await ask("/practise/live", wanted).catch((error) => {

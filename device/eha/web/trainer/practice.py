@@ -1,7 +1,7 @@
 """Picking an emotion, browsing its samples, and a carer's own samples."""
 
 import msgspec
-from flask import Response, abort, jsonify, render_template, request, url_for
+from flask import Response, abort, current_app, jsonify, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eha.errors import InputError
@@ -25,6 +25,7 @@ def home() -> str:
 @pages.get("/<emotion>")
 @for_learners
 def lesson(emotion: str) -> str:
+    current_app.jinja_env.get_template("trainer_coaching.html")  # compiled now, and not after the first Stop
     added = [(name, _title(emotion, name)) for name in shelves.samples(emotion).names()]
     first, *others = sorted(SKINS, key=lambda skin: skin != skin_of(emotion))
     samples = [(first, "A drawing"), *added, *((skin, "Another drawing") for skin in others)]
