@@ -20,9 +20,10 @@ def shrink(image: NDArray[np.uint8], pixel_aspect: float = 1.0) -> NDArray[np.ui
     height, width = image.shape[:2]
     factor = ceil(max(width, height) / MAX_SIDE_PX)
     size = (max(1, round(width * pixel_aspect / factor)), max(1, round(height / factor)))
-    if size == (width, height):
-        return image
-    return cast("NDArray[np.uint8]", cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+    # Averaging by halves and then interpolating is as clean as averaging by thirds, in less than half the time.
+    while min(image.shape[1] / size[0], image.shape[0] / size[1]) >= 2:
+        image = cast("NDArray[np.uint8]", cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return image if size == image.shape[1::-1] else cast("NDArray[np.uint8]", cv2.resize(image, size))
 
 
 def read_picture(path: Path) -> NDArray[np.uint8]:

@@ -76,10 +76,11 @@ class Video:
     def __iter__(self) -> Iterator[Frame]:
         capture, timeline, expected = self._capture, Timeline(self._rate_hz), self.stated_frames
         count, failures, time_s, damaged_s = 0, 0, 0.0, None
+        spare = None  # a decoded picture that no Frame holds; a new 4K one costs as much as decoding it
         try:
             # A frame that cannot be decoded looks like the end, until a later one can be.
             while failures <= _MAX_BAD_FRAMES:
-                decoded, image = capture.read()
+                decoded, image = capture.read(spare)
                 if not decoded:
                     failures += 1
                     continue
@@ -88,7 +89,9 @@ class Video:
                 count, failures = count + 1, 0
                 time_s = timeline.step(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
                 self.progress = min(count / expected, 1.0) if expected > 0 else 0.0
-                yield Frame(time_s, self._upright(cast("NDArray[np.uint8]", image)))
+                upright = self._upright(cast("NDArray[np.uint8]", image))
+                spare = None if upright is image else image
+                yield Frame(time_s, upright)
         finally:
             capture.release()
         if not count:
