@@ -8,7 +8,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields
-from math import isnan
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -26,6 +25,8 @@ MAX_TEXT = 200
 _WAIT_S = 5.0
 _SPEECH_WAIT_S = 30.0  # a new phrase is rendered first
 _MAX_ADDRESS = 100  # bytes; the kernel's limit is a little more
+
+_MEASURED = tuple(field.name for field in fields(Face) if field.name != "points")
 
 T = TypeVar("T")
 Measures = dict[str, Any]  # a Face without its points, or anything that was not observed
@@ -178,8 +179,7 @@ def heavy_work() -> Iterator[None]:
 
 def measures_of(face: Face) -> Measures:
     """A Face, ready for JSON."""
-    values = ((field.name, getattr(face, field.name)) for field in fields(face) if field.name != "points")
-    return {name: value for name, value in values if not (isinstance(value, float) and isnan(value))}
+    return {name: value for name in _MEASURED if (value := getattr(face, name)) == value}  # NaN equals nothing
 
 
 @contextmanager

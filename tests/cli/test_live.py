@@ -96,7 +96,7 @@ def test_a_file_run_loads_nothing_of_a_live_one(long_trace):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "eha.runner" in loaded
-    assert not loaded & {"eha.live", "eha.board", "eha.link", "eha.index", "eha.speech", "sqlite3", "zoneinfo"}
+    assert not loaded & {"eha.live", "eha.board", "eha.link", "eha.index", "eha.speech", "eha.store.clock", "sqlite3"}
 
 
 @pytest.mark.parametrize(

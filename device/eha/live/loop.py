@@ -60,7 +60,7 @@ class LiveRun:
         self._audience: Audience | None = None
         self._desk, self._service = Desk(self.device), Service()
         self._recording = False
-        server.serve(listener, self._desk.answer)
+        stack.enter_context(server.serving(listener, self._desk.answer))
         if self.device.controls.switches.camera_off:
             report("The camera was switched off. Turn it on with its button, or on the pages (`eha web`).")
         if self.device.controls.switches.muted:

@@ -13,6 +13,7 @@ from eha.errors import EhaError
 from eha.store.paths import socket_path
 
 MAX_REQUEST_BYTES = 10_000
+ATTENDANTS = 12  # more than the pages' threads and the heavy jobs together, so that a mute never waits
 _WAIT_S = 5.0
 
 # Gives a request's answer. What it enters on the stack lasts until the asker hangs up.
@@ -46,30 +47,46 @@ def claimed() -> Iterator[socket.socket]:
         yield listener
 
 
-def serve(listener: socket.socket, answer: Answer) -> None:
-    """Start answering, each request on a thread of its own, until the listener is closed."""
+@contextmanager
+def serving(listener: socket.socket, answer: Answer) -> Iterator[None]:
+    """Answer meanwhile. The threads are kept, because starting one would cost more than most answers."""
 
-    def accept() -> None:
-        with suppress(OSError):
-            while True:
-                threading.Thread(target=_converse, args=(listener.accept()[0], answer), daemon=True).start()
+    def attend() -> None:
+        while not closed.is_set():
+            try:
+                connection, _ = listener.accept()
+            except OSError:
+                closed.wait(_WAIT_S)
+            else:
+                _converse(connection, answer)
 
+    closed = threading.Event()
     listener.listen()
-    threading.Thread(target=accept, name="link", daemon=True).start()
+    for _ in range(ATTENDANTS):
+        threading.Thread(target=attend, name="link", daemon=True).start()
+    try:
+        yield
+    finally:
+        closed.set()
+        with suppress(OSError):
+            listener.shutdown(socket.SHUT_RDWR)  # which wakes them
 
 
 def _converse(connection: socket.socket, answer: Answer) -> None:
-    with suppress(OSError), connection, connection.makefile("rb") as lines, ExitStack() as held:
+    with suppress(OSError), connection, ExitStack() as held:
         connection.settimeout(_WAIT_S)
-        request = None
+        request, line = None, b""
         try:
-            request = _requests.decode(lines.readline(MAX_REQUEST_BYTES))
-            reply = link.Reply(answer(request, held.enter_context))
+            while not line.endswith(b"\n") and (more := connection.recv(MAX_REQUEST_BYTES - len(line))):
+                line += more
+            request = _requests.decode(line)
+            reply = _replies.encode(link.Reply(answer(request, held.enter_context)))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            reply = link.Reply(refusal=f"That cannot be used ({error}). Choose another.")
-        except EhaError as error:
-            reply = link.Reply(refusal=str(error))
-        connection.sendall(_replies.encode(reply) + b"\n")
+            reply = _replies.encode(link.Reply(refusal=f"That cannot be used ({error}). Choose another."))
+        except Exception as error:  # whatever it is, the thread is needed for the next request
+            refusal = str(error) if isinstance(error, EhaError) else f"That failed ({type(error).__name__}). Try again."
+            reply = _replies.encode(link.Reply(refusal=refusal))
+        connection.sendall(reply + b"\n")
         if isinstance(request, link.HeavyWork):
             connection.settimeout(None)
             connection.recv(1)
