@@ -58,9 +58,10 @@ def test_the_timeline_tells_what_happened_in_order(long_trace):
     assert sorted(story, key=output.index) == story
 
 
-def test_a_terminal_shows_a_progress_bar_and_results_still_go_to_their_file(long_trace):
+def test_a_terminal_shows_a_progress_bar_and_results_still_go_to_their_file(long_trace, tmp_path):
     ours, theirs = pty.openpty()
-    process = start("run", long_trace, stderr=theirs, env=os.environ | {"TERM": "xterm"})
+    with (tmp_path / "out").open("w") as out:
+        process = start("run", long_trace, stdout=out, stderr=theirs, env=os.environ | {"TERM": "xterm"})
     os.close(theirs)
     shown = b""
     with suppress(OSError):  # how a terminal says that its program has gone
@@ -68,7 +69,8 @@ def test_a_terminal_shows_a_progress_bar_and_results_still_go_to_their_file(long
             shown += chunk
     os.close(ours)
     assert b"100%" in shown
-    assert "ADVICE" in process.communicate()[0]
+    assert process.wait() == 0
+    assert "ADVICE" in (tmp_path / "out").read_text()
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["profile"], ["run", "TRACE"], ["measure", "TRACE"]])
@@ -110,4 +112,4 @@ def test_the_demo_says_that_it_is_synthetic_and_advises_on_all_four_scenes(tmp_p
     assert "no sound card" in result.stderr
     labels = [advice["label"] for advice in records(result.stdout, "advice")]
     assert labels in (["agreeing", "disagreeing", frown, "thinking"] for frown in ("concentrating", "unsure"))
-    assert playable_length_s(tmp_path / "eha-demo.wav") > 40
+    assert playable_length_s(tmp_path / "eha-demo.wav") > records(result.stdout)[-1]["time_s"] - 0.1

@@ -35,14 +35,14 @@ class Desk:
         self._faces: deque[Face] = deque(maxlen=_MOST_FACES)
         self._frame: Frame | None = None
         self._read: Moment | None = None  # the last that ended a step
-        self._advice: Advice | None = None
+        self.advice: Advice | None = None
 
     def step(self, moment: Moment) -> None:
         """Keep what may be asked for."""
         self._frames, self._time_s, self._frame = self._frames + 1, moment.face.time_s, moment.frame
         self._faces.append(moment.face)
         if moment.readings:
-            self._read, self._advice = moment, [self._advice, *moment.advice][-1]
+            self._read, self.advice = moment, [self.advice, *moment.advice][-1]
             while self._time_s - self._faces[0].time_s > link.MAX_RECORDING_S:
                 self._faces.popleft()
 
@@ -92,7 +92,7 @@ class Desk:
             measures=link.measures_of(read.face if read else Face(self._time_s)),
             held=held,
             silence=self._silence(reading, held),
-            advice=self._advice,
+            advice=self.advice,
             profile=place.profile.name,
             why_profile=place.why,
             describe_only=place.profile.describe_only,

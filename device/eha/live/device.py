@@ -32,7 +32,7 @@ class Device:
     """Its parts close with `stack`. Once it is started, it looks after them on threads of its own."""
 
     def __init__(
-        self, camera: Camera, places: Places, troubles: Troubles, star: Callable[[], None], stack: ExitStack
+        self, camera: Camera, places: Places, troubles: Troubles, star: Callable[[], bool], stack: ExitStack
     ) -> None:
         self.worn = camera.worn or on_wearable()
         self.places, self.troubles = places, troubles
@@ -62,6 +62,7 @@ class Device:
 
     def start(self, stack: ExitStack) -> None:
         """Begin."""
+        self._obey()
         for work, every_s in (
             (self.tick, TICK_S),
             (self.earpiece.connect, EARPIECE_EVERY_S * slowdown()),

@@ -16,9 +16,9 @@ REPEAT_WITHIN_S = 60.0  # older advice would be taken for news of the face that 
 
 
 class Hands:
-    """`change` is for the pins' thread, and never waits. `step` is for one that may."""
+    """`change` is for the pins' thread, and never waits. `step` is for one that may. `star` says if it could."""
 
-    def __init__(self, controls: Controls, earpiece: Earpiece, star: Callable[[], None]) -> None:
+    def __init__(self, controls: Controls, earpiece: Earpiece, star: Callable[[], bool]) -> None:
         self.shutting_down = False
         self._controls, self._earpiece, self._star = controls, earpiece, star
         self._gestures = Gestures()
@@ -57,11 +57,13 @@ class Hands:
                 self._shut_down()
 
     def _again(self) -> None:
-        self._star()
-        sound, given_s = self._last
-        if not sound or time.monotonic() - given_s > REPEAT_WITHIN_S:
-            sound = Say(signal="camera_off" if self._controls.switches.camera_off else "starred")
-        self._earpiece.advise(sound)
+        starred, (advice, given_s) = self._star(), self._last
+        if advice and time.monotonic() - given_s <= REPEAT_WITHIN_S:
+            self._earpiece.advise(advice)
+        elif self._controls.switches.camera_off:
+            self._earpiece.advise(Say(signal="camera_off"))
+        elif starred:
+            self._earpiece.advise(Say(signal="starred"))
 
     def _shut_down(self) -> None:
         self.shutting_down = True

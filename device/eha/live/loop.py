@@ -1,13 +1,14 @@
 """The live run's one loop: the newest picture, through the pipeline, to the ear, the index and the pages."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 import msgspec
 
 from eha.board.service import Service, notify
+from eha.errors import EhaError
 from eha.link import Say
 from eha.live import server
 from eha.live.cameras import Camera
@@ -51,7 +52,8 @@ class LiveRun:
         listener = stack.enter_context(server.claimed())
         self._outputs, self._report, self._stack = outputs, report, stack
         self._recorder = stack.enter_context(open_recorder(lambda _: None))  # its trouble is fetched each turn
-        self.device = Device(camera, Places(profile), Troubles(), self._recorder.star, stack)
+        self._recording = False
+        self.device = Device(camera, Places(profile), Troubles(), self._star, stack)
         self._setting = self.device.places.setting
         # Nothing is inferred until the first turn, where a state that has no model can be fallen back from.
         describing = msgspec.structs.replace(self._setting.place.profile, describe_only=True)
@@ -59,7 +61,6 @@ class LiveRun:
         self._followed: tuple[object, ...] = ()
         self._audience: Audience | None = None
         self._desk, self._service = Desk(self.device), Service()
-        self._recording = False
         stack.enter_context(server.serving(listener, self._desk.answer))
         if self.device.controls.switches.camera_off:
             report("The camera was switched off. Turn it on with its button, or on the pages (`eha web`).")
@@ -70,8 +71,10 @@ class LiveRun:
         """Read the next picture, or wait a moment for one."""
         device, feed = self.device, self.device.feed
         item = feed.take(TICK_S)
-        with self._or_fall_back():
+        try:
             self._follow()
+        except EhaError as error:
+            self._fall_back(error)
         if item and device.pace.admits(item.time_s, device.vitals.hot or device.vitals.low_power):
             self._read(item)
         elif not item and feed.state != "on":
@@ -89,15 +92,15 @@ class LiveRun:
         if device.is_healthy():
             self._service.progress(device.turned_s, self._status())
 
-    @contextmanager
-    def _or_fall_back(self) -> Iterator[None]:
+    def _fall_back(self, error: Exception) -> None:
         """No fault in a user's profile or model may end the run, or systemd would only restart it into the same."""
-        try:
-            yield
-        except Exception as error:
-            if not self.device.places.refuse(error):
-                raise
-            self._follow()
+        if not self.device.places.refuse(error):
+            raise error
+        self._follow()
+
+    def _star(self) -> bool:
+        self._recorder.star()
+        return self._recording
 
     def _follow(self) -> None:
         before, self._setting = self._setting, self.device.places.setting
@@ -111,18 +114,22 @@ class LiveRun:
         self._pipeline.follow(profile, None if models == before.models else models)
         if self._audience:
             self._audience.follow(profile)
-        if profile.name != before.place.profile.name and not on_wearable():  # a log must not say where a child was
-            self._report(f"Now using the {profile.name} profile.")
+        if profile.name != before.place.profile.name:
+            self._desk.advice = None
+            if not on_wearable():  # its log must not say where a child was
+                self._report(f"Now using the {profile.name} profile.")
 
     def _read(self, item: Frame | Face) -> None:
         device, began_s = self.device, time.monotonic()
         unfit = device.practising or device.pace.too_slow
         silenced = "muted" if device.controls.switches.muted else "" if device.earpiece.working else "no earpiece"
         silent_place = self._pipeline.profile.output == "none"
-        moment = None
-        with self._or_fall_back():
+        try:
             moment = self._pipeline.step(item, heard=not unfit and (silent_place or not silenced))
-        if not moment:
+        except EhaError:
+            raise  # the face models are missing, which no profile can mend
+        except Exception as error:
+            self._fall_back(error)
             return
         if unfit:
             moment = replace(moment, decisions=[replace(decision, advice=None) for decision in moment.decisions])

@@ -52,10 +52,12 @@ def render(status: Status, title: str) -> RenderableType:
     facts.add_column(style="dim")
     facts.add_column(no_wrap=True, max_width=58)
     advised = f"at {clock(advice.time_s)}, {status.time_s - advice.time_s:.0f} s ago" if advice else "not yet"
+    emotions = [name for name in present(reading.emotions) if name != "neutral"]
+    inferred = dict.fromkeys([*present(reading.states), *emotions] or present(reading.displays))
     for name, fact in (
         ("Frame", f"{status.frame_number}, at {clock(status.time_s)}: {view_of(reading)}"),
         ("Last advised", advised),
-        ("Inference", ", ".join(map(words, present(reading.states) or present(reading.displays))) or "nothing"),
+        ("Inference", ", ".join(map(words, inferred)) or "nothing"),
         ("Holding back", status.holding or "nothing"),
     ):
         facts.add_row(name, Text(fact))
