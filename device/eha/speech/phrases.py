@@ -53,8 +53,9 @@ def synthesise(texts: Sequence[str], voice: Voice) -> Iterator[tuple[str, bytes]
 
 def spoken(text: str, voice: Voice) -> Samples:
     """A phrase's samples, before levelling. It is rendered again if it has gone from the cache."""
-    render([text], voice)
-    samples = _read(_cached(text, voice))
+    if (samples := _read(_cached(text, voice))) is None:
+        render([text], voice)
+        samples = _read(_cached(text, voice))
     if samples is None:
         raise EhaError(f"cannot read the speech kept in {cache_dir()}; check that folder, or set EHA_CACHE_DIR")
     return samples
