@@ -127,3 +127,13 @@ def test_the_doctor_gives_a_fix_for_each_failure_and_a_support_file_with_nothing
     support = (tmp_path / "support.json").read_text()
     assert {check["name"]: check["verdict"] for check in json.loads(support)["checks"]} == verdicts(result)
     assert not [word for word in ("ruth", "sam", "11:22", str(tmp_path)) if word in support.lower()]
+
+
+def test_a_wearable_that_cannot_start_says_so_once_however_often_it_is_restarted(wearable, long_trace, tmp_path):
+    ear, sounded = tmp_path / "ear", []
+    broken = {"EHA_FACE_MODELS": str(tmp_path), "EHA_EARPIECE": f"file:FILE='|cat >> {ear}',FORMAT=raw"}
+    for _ in range(2):
+        ear.write_bytes(b"")
+        assert_one_line(eha("run", f"loop:{long_trace}", env=os.environ | broken), 2, "missing")
+        sounded.append(any(ear.read_bytes()))
+    assert sounded == [True, False]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import msgspec
@@ -20,6 +20,7 @@ from eha.live.troubles import Troubles
 from eha.outputs import Audience, Outputs, open_recorder
 from eha.pipeline import Moment, Pipeline
 from eha.records import Face, Frame
+from eha.store.paths import socket_path
 from eha.store.system import on_wearable
 
 _CAMERA_STATUS = {"starting": "starting", "off": "camera off", "paused": "camera resting", "stalled": "no camera"}
@@ -31,16 +32,23 @@ def run(camera: Camera, profile: str | None, outputs: Outputs, report: Callable[
         live = LiveRun(camera, profile, outputs, report, stack)
         live.device.start(stack)
         try:
+            if on_wearable():
+                _load_face_models()
             while on_wearable() or not live.device.hands.shutting_down:  # the wearable's system will end it
                 live.turn()
         except Exception:
             if on_wearable():  # nobody there can read why
-                live.device.feed.close()
-                live.device.earpiece.announce(Say(signal="stopped"))
-                live.device.earpiece.speaker.wait()
+                live.say_stopped()
             raise
         finally:
             notify("STOPPING=1")
+
+
+def _load_face_models() -> None:
+    """Before the run is ready: from a cold card this can take longer than the watchdog allows a turn."""
+    from eha.face.tracker import Tracker
+
+    Tracker()
 
 
 class LiveRun:
@@ -91,6 +99,16 @@ class LiveRun:
         device.turned_s = time.monotonic()
         if device.is_healthy():
             self._service.progress(device.turned_s, self._status())
+
+    def say_stopped(self) -> None:
+        """Tell the wearer that the run has failed: once, however often it is restarted without reading a frame."""
+        self.device.feed.close()
+        self.device.earpiece.connect()
+        told = socket_path().with_name("stopped")
+        with suppress(OSError):
+            told.touch(exist_ok=self._audience is not None)
+            self.device.earpiece.announce(Say(signal="stopped"))
+            self.device.earpiece.speaker.wait()
 
     def _fall_back(self, error: Exception) -> None:
         """No fault in a user's profile or model may end the run, or systemd would only restart it into the same."""
