@@ -12,6 +12,7 @@ from eha.profile import load_profile
 from eha.profile.timetable import Slot, load_timetable
 from eha.puppet import Scene
 from eha.store import clock
+from eha.store.models import load_emotions
 
 TALK = Scene().still(3).nod(3).still(6).shake(3).still(14).think(6).still(4)
 MARKUP = '=1+1 <img src=x onerror="alert(1)"> & {{ 7 * 7 }}'
@@ -116,7 +117,8 @@ def test_a_carer_makes_a_place_quietens_it_turns_on_an_emotion_and_times_it(site
     expect(page.get_by_text("Saved.")).to_be_visible()
     check_page(page, "place-settings")
     follow(page, "Emotions")
-    worried = page.get_by_role("checkbox", name="Worried Prototype Never tested on real people.")
+    worried = page.get_by_role("checkbox", name="Worried Prototype")
+    expect(worried).to_have_accessible_description(load_emotions().emotions["worried"].reliability.text)
     worried.check()
     check_page(page, "emotions")
     tap(page, "Save")

@@ -103,9 +103,10 @@ def _face(status: link.Status) -> str:
 def _with_details(view: dict[str, Any], status: link.Status) -> dict[str, Any]:
     reading = status.reading
     likeliest = sorted(reading.emotions, key=lambda name: -reading.emotions[name])[:_EMOTIONS_SHOWN]
+    held = (sentence(f"{label.replace('_', ' ')}: {reason}") for label, reason in status.held)
     text = {
         "silence": status.silence,
-        "held": " ".join(sentence(f"{label.replace('_', ' ')}: {reason}") for label, reason in status.held),
+        "held": " ".join(each for each in held if each not in status.silence),
         "last": _last(status.advice, status.time_s),
         "speaking": "Yes" if reading.speaking else "No",
         "frames": f"{status.frames:,}, at {status.rate_hz:.0f} a second",
