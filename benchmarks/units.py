@@ -98,7 +98,7 @@ def smiles(london):
             roc_auc_score(*some.reshape(-1, 2).T) for some in (rows, *random.choice(rows, (300, len(rows))))
         )
         low, high = np.percentile(draws, (2.5, 97.5))
-        print(f"  {views or 'all'}: {score:.3f} ({low:.3f} to {high:.3f}), {rows.size // 2} pictures")
+        print(f"  {views or 'all'}: {score:.4f} ({low:.3f} to {high:.3f}), {rows.size // 2} pictures")
 
 
 def emotions(ferplus):
@@ -159,7 +159,7 @@ def head_and_eyes(data):
     for file, angle in (
         ("displays-webcam/shake_1.mp4", "yaw_deg"),
         ("displays-webcam/nod_1.mp4", "pitch_deg"),
-        ("talk/intel_male.mp4", "roll_deg"),
+        ("talk/groups_03.mp4", "roll_deg"),
     ):
         values = [getattr(face, angle) for face in faces_in(data / file)]
         print(f"  {angle} in {file}: {np.nanmin(values):.0f} to {np.nanmax(values):.0f}")
