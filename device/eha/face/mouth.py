@@ -1,6 +1,7 @@
 """How far the lips are apart, and how much of what lies between them is teeth or dark opening."""
 
 from math import dist
+from typing import cast
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ _DARK_FROM, _DARK_RAMP = -0.1, -0.3
 
 def read_mouth(image: Image, mesh: Array) -> tuple[float, float, float]:
     """Face's `lip_gap`, `aperture` and `teeth`."""
-    upper, lower, top, bottom, left_eye, right_eye = mesh.take(_RULERS, axis=0).tolist()
+    upper, lower, top, bottom, left_eye, right_eye = cast("list[list[float]]", mesh.take(_RULERS, axis=0).tolist())
     span = dist(left_eye, right_eye) + 1e-6
     lip_gap = dist(upper, lower) / span
     if lip_gap <= _CLOSED_GAP:

@@ -40,7 +40,7 @@ def patch(image: Image, knots: Array) -> Array:
     places = cv2.resize(knots, (2 * SIDE, 2 * SIDE))
     colour = cv2.remap(image, places, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     grey = cv2.resize(cv2.cvtColor(colour, cv2.COLOR_BGR2GRAY), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    return grey.astype(np.float32)
+    return np.asarray(grey, np.float32)
 
 
 def describe(grey: Array, left_share: float) -> Array:

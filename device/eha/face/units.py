@@ -128,4 +128,4 @@ def _spline(guides: Array) -> Array:
     system = np.zeros((count + 3, count + 3))
     system[:count] = basis(guides) + 0.02 * np.eye(count, count + 3)
     system[count:, :count] = system[:count, count:].T
-    return basis(np.c_[across.ravel(), down.ravel()]) @ np.linalg.inv(system)[:, :count]
+    return np.asarray(basis(np.c_[across.ravel(), down.ravel()]) @ np.linalg.inv(system)[:, :count])

@@ -40,7 +40,7 @@ def fit(samples: Samples, template: Array, progress: Progress = no_progress, see
             names = [name for name, meaning in MEANINGS.items() if meaning.region is region]
             parts.append(train(taught, names, _seen(region), seed))
             show(len(parts) / len(REGIONS))
-    return units.UnitModel(units.VERSION, template.tolist(), parts)
+    return units.UnitModel(units.VERSION, [(x, y, z) for x, y, z in template.astype(object)], parts)
 
 
 def save(model: units.UnitModel, samples: Samples, out: Path) -> None:

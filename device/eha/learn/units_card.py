@@ -39,7 +39,7 @@ only if the map is refitted without the people scored.
 - Which units each label implies (EMFACS prototypes) and which blendshapes stand for each: `eha/learn/units_priors.py`.
 - How each action moves the skin, for the portraits that are warped to act it: `eha/learn/units_acting.py`.
 - AU27 is not learnt: it is the part of AU26 beyond a wide jaw drop. Lip gap, aperture, teeth and gaze are geometry and
-  fixed thresholds.
+  fixed thresholds, with the resting place of the iris taken from portraits.
 
 | Unit | Teacher | Labels that show it | Warped portraits |
 |---|---|---|---|

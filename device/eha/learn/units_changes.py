@@ -97,7 +97,7 @@ def _capped(image: Image, points: Array) -> tuple[Image, Array]:
     random, width = seeded(image), _width_px(points)
     edge = points[[70, 105, 334, 300], :2] - (0, random.uniform(0.06, 0.22) * width)
     outline = np.r_[edge, edge[[-1, 0]] + width * np.array([(0.2, -0.4), (-0.2, -0.4)])].round().astype(np.int32)
-    return np.asarray(cv2.fillPoly(image.copy(), [outline], random.uniform(0, 220, 3).tolist())), points
+    return np.asarray(cv2.fillPoly(image.copy(), [outline], tuple(random.uniform(0, 220, 3))), np.uint8), points
 
 
 def _smeared(image: Image, points: Array, across: bool) -> tuple[Image, Array]:

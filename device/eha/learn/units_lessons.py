@@ -167,10 +167,10 @@ def _posed_pairs(clips: Sequence[Sample]) -> Iterator[Pair]:
     for clip in (clip for clip in clips if clip.frames):
         opening = clip.frames[:OPENING_FRAMES]
         if clip.label in ("nod", "shake", "none"):
-            yield from (("nodding", *pair, "same") for pair in product(opening, clip.frames))
+            yield from (("nodding", before, after, "same") for before, after in product(opening, clip.frames))
         else:
             peak = [clip.frames[index] for index in held(clip.frames)]
-            yield from (("posed", *pair, clip.label) for pair in product(opening, peak))
+            yield from (("posed", before, after, clip.label) for before, after in product(opening, peak))
 
 
 def _implied(labels: Sequence[str], least: float) -> Array:

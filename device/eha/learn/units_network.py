@@ -1,6 +1,6 @@
 """Fit the small network for one region of the face to its lessons, by gradient descent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -16,9 +16,9 @@ _STEPS, _WARM_STEPS, _RATE, _DECAY = 600, 30, 0.004, 1.0
 _SHAPE_NOISE, _TEXTURE_NOISE = 0.07, 0.9  # in standard deviations; the texture has more terms to overfit
 _WILD = 1.5  # a larger error pulls no harder, because labels are only roughly true of each face
 _RARE = 2.5  # most pairs say that a unit stays put, so one in which it moves counts for more
-_CLEAR = 2.0
+_CLEAR = 2.0  # the least intensity, by its label, of an example that sets the scale
 _CLEAR_PERCENTILE = 70  # of the examples whose label implies a clear action: labels overstate many of them
-_MOST_GAIN = 2.0
+_MOST_GAIN = 2.0  # more would only make a weak unit noisy
 
 
 class _Batches:
@@ -81,7 +81,17 @@ def train(lessons: Sequence[Lesson], names: Sequence[str], seen: Array, seed: in
         hidden = terms[:, seen] @ inner + bias
         return np.asarray(np.c_[hidden[:, :straight], np.maximum(hidden[:, straight:], 0)] @ outer)
 
-    # Fitting shrinks a rare unit, so a clear example is put back where its label says, and a resting face at 0.
+    rest, gain = _calibration(read, lessons, names)
+    weights = np.c_[outer.T, -rest] * gain[:, None]
+    return units.Part(
+        list(map(int, seen)), straight, _rounded(np.c_[inner.T, bias]), dict(zip(names, _rounded(weights), strict=True))
+    )
+
+
+def _calibration(
+    read: Callable[[Array], Array], lessons: Sequence[Lesson], names: Sequence[str]
+) -> tuple[Array, Array]:
+    """What a resting face reads, and the gain that puts a clear example at its label: fitting shrinks a rare unit."""
     columns = [list(MEANINGS).index(name) for name in names]
     rests = []
     for lesson in lessons:
@@ -95,11 +105,7 @@ def train(lessons: Sequence[Lesson], names: Sequence[str], seen: Array, seed: in
             for shares, unit, least in zip(reach, values.T, lesson.bounds[:, columns, 0].T, strict=True):
                 if (clear := least >= _CLEAR).any():
                     shares.append(np.percentile(unit[clear] / least[clear], _CLEAR_PERCENTILE))
-    gain = np.array([1 / max(np.mean(shares or 1), 1 / _MOST_GAIN) for shares in reach])
-    weights = np.c_[outer.T, -rest] * gain[:, None]
-    return units.Part(
-        seen.tolist(), straight, _rounded(np.c_[inner.T, bias]), dict(zip(names, _rounded(weights), strict=True))
-    )
+    return rest, np.array([1 / max(float(np.mean(shares or 1)), 1 / _MOST_GAIN) for shares in reach])
 
 
 def _descend(batches: _Batches, size: int, floor: float) -> list[Array]:
