@@ -1,9 +1,10 @@
 """Scores the action units on people whom the map has not seen, and times them. Prints the tables of docs/units.md.
 
-python benchmarks/units.py DATA [--cache FILE]
+python benchmarks/units.py DATA [--cache FILE] [--ferplus FILE]
 
 The map is refitted for each of five folds of people. The two people of displays-webcam are left out together, in the
 first fold. Measuring the faces takes some minutes; --cache keeps the measures in a file for the next run.
+--ferplus writes each FER+ still's fold and units as a CSV, for a fair score of the emotion classifier.
 """
 
 import argparse
@@ -69,6 +70,12 @@ def left_out(samples, template):
         return replace(sample, frames=list(map(one, sample.frames)), changes=changes)
 
     return type(samples)(*(list(map(read, each)) for each in vars(samples).values()))
+
+
+def write_units(samples, path):
+    """The units are empty where no face was found."""
+    rows = [(s.file, s.label, fold_of(s), *(s.frames[0] if s.frames else ())) for s in samples]
+    pd.DataFrame(rows, columns=["file", "label", "fold", *UNITS]).round(3).to_csv(path, index=False)
 
 
 def stills(samples, label=None):
@@ -203,6 +210,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path)
+    parser.add_argument("--ferplus", type=Path)
     options = parser.parse_args()
     cv2.setNumThreads(1)
     if options.cache and options.cache.exists():
@@ -212,6 +220,8 @@ def main():
         if options.cache:
             options.cache.write_bytes(pickle.dumps((samples, template)))
     read = left_out(samples, template)
+    if options.ferplus:
+        write_units(read.ferplus, options.ferplus)
     smiles(read.london)
     emotions(read.ferplus)
     poses(samples, read)
