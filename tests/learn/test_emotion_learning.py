@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eha.errors import InputError
-from eha.learn.emotion_priors import prior_emotions
 from eha.learn.emotion_scores import BOTH, OURS, OURS_WITH_BASELINE, PAPER, Guess, area_under_roc, score_emotions
 from eha.learn.emotions import Sample
 from eha.learn.emotions_shipped import learn
@@ -140,5 +139,6 @@ def test_the_shipped_recipe_records_the_advice_of_learnt_emotions_and_is_repeata
     model = learn(datasets)
     assert (model.emotions["happy"].reliability.right, model.emotions["happy"].reliability.given) == (3, 3)
     assert model.emotions["happy"].learnt_from == "3 examples by 3 people in faces"
-    assert model.emotions["proud"] == prior_emotions().emotions["proud"]
+    assert not model.emotions["excited"].learnt and not model.emotions["excited"].reliability.given
+    assert model.emotions["sneaky"].units["AU06"] > 0.5  # unnamed, but these faces never smile without it
     assert learn(datasets) == model

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import eha
-from eha.learn.emotion_priors import FOILS, PROTOTYPES
+from eha.learn.emotion_priors import FOILS
 from eha.mind.emotions import Classifier
 from eha.pipeline import Pipeline
 from eha.profile import load_profile
@@ -44,9 +44,9 @@ def test_the_shipped_model_has_seven_learnt_emotions_and_eleven_prototypes():
     assert (shipped("models") / "emotions.md").read_text().count("**Prototype**") == 11
 
 
-@pytest.mark.parametrize("name", PROTOTYPES)
+@pytest.mark.parametrize("name", FOILS)
 def test_each_emotion_can_be_reached_by_its_prototype(name):
-    verdict = CLASSIFIER.classify(posing(PROTOTYPES[name][1]).faces(15))
+    verdict = CLASSIFIER.classify(posing(MODEL.emotions[name].centres["prototype"].units).faces(15))
     assert (verdict.label, verdict.learnt) == (name, MODEL.emotions[name].learnt)
 
 

@@ -18,6 +18,9 @@ from eha.tables import (
 )
 
 VARIANCE = 0.5  # of each intensity and each logarithm of a speed, between clips of one emotion
+# The share of these units' full size that the tracker reads on real faces. A prototype that asked for more could not
+# be reached.
+REACH = {"AU07": 0.4, "AU17": 0.45, "AU23": 0.25}
 
 # From Adams and Robinson (2015). Jealous, kind and unfriendly are only foils, and have no centroid.
 FOILS = {
@@ -98,14 +101,17 @@ PROTOTYPES: Mapping[str, tuple[str, Mapping[str, float]]] = {
 
 def prior_emotions() -> EmotionModel:
     """The 18, each only a prototype."""
+    scaled = {name: {u: v * REACH.get(u, 1) for u, v in units.items()} for name, (_, units) in PROTOTYPES.items()}
     emotions = {
         name: Emotion(
             prototype=source,
             foils=FOILS[name],
-            centres={"prototype": Centre(units={unit: float(units.get(unit, 0)) for unit in EMOTION_UNITS})},
-            histogram=_histogram(units),
+            centres={
+                "prototype": Centre(units={unit: round(scaled[name].get(unit, 0.0), 3) for unit in EMOTION_UNITS})
+            },
+            histogram=_histogram(scaled[name]),
         )
-        for name, (source, units) in sorted(PROTOTYPES.items())
+        for name, (source, _) in sorted(PROTOTYPES.items())
     }
     return EmotionModel(emotions=emotions, spreads={"silent": prior_spread()})
 

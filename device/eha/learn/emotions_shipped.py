@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from eha.learn.clips import Dataset
@@ -13,13 +14,17 @@ from eha.learn.evaluation import evaluate
 from eha.learn.labels import Vocabulary
 from eha.learn.priors import prior_models
 from eha.learn.workers import Progress, no_progress
+from eha.mind.emotion_clips import COUNT, IN_FACE
+from eha.mind.emotions import vector
 from eha.profile import DEFAULT_PROFILE, load_profile
 from eha.store.models import save_models
 from eha.store.paths import shipped
-from eha.tables import EmotionModel, Models, Reliability
+from eha.tables import EMOTION_UNITS, EmotionModel, Models, Reliability
 
 SETS = ("emotions-ferplus", "emotions-javanese")  # RAVDESS is for non-commercial use, and only ever scored
 FOLDS = 7  # one for each Javanese actor, with a seventh of the stills
+RIDGE = 0.3  # a prototype's own intensities are guesses, so they imply less than measured ones would
+_FACE = np.flatnonzero(IN_FACE[:COUNT])
 
 
 def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
@@ -38,6 +43,7 @@ def learn(datasets: Sequence[Dataset], progress: Progress = no_progress) -> Emot
     scores = evaluate(datasets, profile, "person", models=prior_models(), folds=FOLDS, progress=progress).datasets
     clips = [clip for dataset in datasets for clip in dataset.clips]
     model = fit_emotions((sample for own in sample_all(clips, progress) for sample in own), prior_emotions())
+    model = _as_real_faces_show(model)
     emotions = {}
     for name, emotion in model.emotions.items():
         records = [right for each in scores if (right := each.advice.precision_by_label.get(name))]
@@ -48,6 +54,27 @@ def learn(datasets: Sequence[Dataset], progress: Progress = no_progress) -> Emot
             reliability=reliability if emotion.learnt else Reliability(),
             learnt_from=emotion.learnt_from and f"{emotion.learnt_from} in {_sets_with(name, datasets)}",
         )
+    return replace(model, emotions=emotions)
+
+
+def _as_real_faces_show(model: EmotionModel) -> EmotionModel:
+    """Give each prototype the units that come along with its own on real faces, as raised cheeks do with a smile."""
+    silent = [vector(e.centres["silent"])[_FACE] for e in model.emotions.values() if "silent" in e.centres]
+    together = np.array(model.spreads["silent"].overall)[_FACE][:, _FACE] + np.cov(silent, rowvar=False)
+    emotions = {}
+    for name, emotion in model.emotions.items():
+        prototype = emotion.centres["prototype"]
+        values = vector(prototype)[_FACE]
+        named = values != 0
+        implied = together[:, named] @ np.linalg.solve(
+            together[named][:, named] + RIDGE * np.eye(named.sum()), values[named]
+        )
+        units = {
+            unit: round(float(value), 3)
+            for unit, value in zip(EMOTION_UNITS, np.where(named, values, implied), strict=False)
+        }
+        centres = {**emotion.centres, "prototype": replace(prototype, units=prototype.units | units)}
+        emotions[name] = replace(emotion, centres=centres)
     return replace(model, emotions=emotions)
 
 

@@ -49,8 +49,9 @@ def emotions_card(model: EmotionModel) -> str:
         "clips scatter about those means. Beside them are the paper's centroids. `docs/emotions.md` has the method, "
         "the data's credits, and the command that rebuilds the shipped model.",
         "**Learnt:** each emotion so marked below, and the scatter.\n\n**Priors:** each prototype, from "
-        "`eha/learn/emotion_priors.py`. A prototype has met no real face. Where no speeds were learnt, an emotion is "
-        "taken to move as the average of the others does.",
+        "`eha/learn/emotion_priors.py`. A prototype has met no real example of its emotion; in the shipped model, the "
+        "units that it does not name are those that go with its own in the photographs. Where no speeds were learnt, "
+        "an emotion is taken to move as the average of the others does.",
         [
             "| Emotion | From | Strongest units | Advice that was right, on people left out |",
             "|---|---|---|---|",
