@@ -26,6 +26,12 @@ def measure_files(files: Sequence[Path], progress: Progress) -> list[Clip | Inpu
         return run_all(_Measure(), files, sizes, show, small=sum(sizes) < _SMALL_BYTES)
 
 
+def held(face: Face) -> Iterator[Face]:
+    """A still's face, as a clip."""
+    frames = range(round(STILL_S * _STILL_RATE_HZ) + 1)
+    return (replace(face, time_s=round(frame / _STILL_RATE_HZ, 3)) for frame in frames)
+
+
 class _Measure:
     """A file as a clip with no labels, or why it cannot be one. Only one frame is in memory at a time."""
 
@@ -42,9 +48,7 @@ class _Measure:
 
     def _faces(self, file: Path, show: Show) -> Iterator[Face]:
         if is_picture(file):
-            face = self._stills.still(file)
-            for frame in range(round(STILL_S * _STILL_RATE_HZ) + 1):
-                yield replace(face, time_s=round(frame / _STILL_RATE_HZ, 3))
+            yield from held(self._stills.still(file))
             return
         source, measurer = open_source(file), Measurer()
         for item in source:
