@@ -1,3 +1,4 @@
+import io
 import json
 import stat
 from dataclasses import replace
@@ -7,6 +8,7 @@ import pytest
 
 from eha.deploy import cards
 from eha.deploy.installer import clock, hotspot, identity, system
+from eha.deploy.installer.__main__ import main
 from eha.deploy.installer.settings import Settings
 from eha.store import clock as wall_clock
 from eha.store import setup_code
@@ -79,6 +81,16 @@ def test_a_wipe_leaves_nothing_of_the_child_however_often_it_is_interrupted(devi
     assert [path.name for path in (layout.root / "var").rglob("*") if path.is_file()] == ["setup-code.json"]
     assert setup_code.is_code(code)
     assert made["hotspot_password"] in (layout.networks / "eha-hotspot.nmconnection").read_text()
+
+
+def test_a_new_card_changes_the_secrets_and_nothing_else(device, layout, settings, monkeypatch, capsys):
+    identity.apply(layout, settings)
+    made, code = cards.new_secrets()
+    monkeypatch.setattr("sys.stdin", io.StringIO(json.dumps(made)))
+    main(["renew"], layout)
+    assert Settings.parse(capsys.readouterr().out) == identity.stored(layout) == replace(settings, **made)
+    assert setup_code.is_code(code)
+    assert device.data()[0] == ["agreeing"]
 
 
 def serve(layout, saved, radio, at=lambda _: "0100007F:0050"):

@@ -6,7 +6,7 @@ from eha.deploy.installer import data, hotspot, system
 from eha.deploy.installer.layout import Layout
 from eha.deploy.installer.services import Services
 from eha.deploy.installer.settings import Settings
-from eha.errors import InputError
+from eha.errors import EhaError, InputError
 
 
 def stored(layout: Layout) -> Settings:
@@ -35,11 +35,11 @@ def take_from_boot_partition(layout: Layout) -> None:
         return
     try:
         settings = Settings.parse(layout.boot_settings.read_text("utf-8"))
-    except (InputError, UnicodeDecodeError) as error:
-        cause = error if isinstance(error, InputError) else "it is not UTF-8 text; save it as UTF-8"
+        apply(layout, settings)
+    except (EhaError, UnicodeDecodeError) as error:
+        cause = error if isinstance(error, EhaError) else "it is not UTF-8 text; save it as UTF-8"
         system.write(layout.boot_result, f"{layout.boot_settings.name} was not used: {cause}.\n".encode())
         return
-    apply(layout, settings)
     system.write(layout.boot_result, f"This device is set up as {settings.name}.\n".encode())
     system.remove(layout.boot_settings)
 
