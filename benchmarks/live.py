@@ -79,11 +79,13 @@ def page_cost(live: LiveRun, page: str, seconds: float) -> None:
 def latency(live: LiveRun, ear: Path) -> None:
     """From the call that follows the decision, to when aplay is there to take samples, and to when ALSA gives one."""
     earpiece, start, started_s = live.device.earpiece, speaker._start, []
-    delays_ms: dict[str, list[float]] = {"handed to the player": [], "out of ALSA": []}
+    delays_ms: dict[str, list[float]] = {"handed to the player": [], "out of ALSA": [], "in CPU time": []}
+    thread = next(thread for thread in threading.enumerate() if thread.name == "speaker")
+    cpu_clock = time.pthread_getcpuclockid(thread.ident)
 
     def timed_start(route: speaker.Route) -> subprocess.Popen[bytes]:
         process = start(route)
-        started_s.append(time.monotonic())
+        started_s.append((time.monotonic(), time.thread_time()))
         return process
 
     def listen() -> None:
@@ -93,12 +95,13 @@ def latency(live: LiveRun, ear: Path) -> None:
                 os.set_blocking(pipe.fileno(), False)
                 pipe.read()
                 os.set_blocking(pipe.fileno(), True)
-                began_s = time.monotonic()
+                began_s, began_cpu_s = time.monotonic(), time.clock_gettime(cpu_clock)
                 earpiece.advise(Say(text=phrase.text))
                 pipe.read(1)
                 delays_ms["out of ALSA"].append((time.monotonic() - began_s) * 1000)
                 earpiece.speaker.hush()
-                delays_ms["handed to the player"].append((started_s[-1] - began_s) * 1000)
+                delays_ms["handed to the player"].append((started_s[-1][0] - began_s) * 1000)
+                delays_ms["in CPU time"].append((started_s[-1][1] - began_cpu_s) * 1000)
 
     earpiece.speaker.route = earpiece.speaker.route._replace(device=f"file:FILE={ear},FORMAT=raw")
     os.environ["EHA_EARPIECE"] = earpiece.speaker.route.device
@@ -107,7 +110,7 @@ def latency(live: LiveRun, ear: Path) -> None:
     listener.start()
     turn_while(live, listener.is_alive)
     for stage, each_ms in delays_ms.items():
-        print(f"first sample {stage}: median {median(each_ms):.0f} ms, worst of {len(each_ms)} {max(each_ms):.0f} ms")
+        print(f"first sample {stage}: median {median(each_ms):.1f} ms, worst of {len(each_ms)} {max(each_ms):.0f} ms")
 
 
 def main() -> None:
