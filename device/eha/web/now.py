@@ -70,7 +70,7 @@ def _view(detailed: bool) -> dict[str, Any]:
     in_view = status.camera == "on" and status.reading.face and not status.reading.unreadable
     quiet = "Muted." if status.switches.muted else "Nothing to say."
     view = {
-        "text": {"line": advice.text if advice else quiet, "face": _face(status), "place": titled(status.profile)},
+        "text": {"line": _marked(advice) if advice else quiet, "face": _face(status), "place": titled(status.profile)},
         "picture": portrait_url(advice.kind, advice.label) if advice else portrait_url(),
         "advising": advice is not None,
         "inView": in_view,
@@ -123,8 +123,14 @@ def _bars(kind: str, probabilities: Mapping[str, float]) -> list[tuple[str, int]
     return [(named(label, kind), round(100 * probability)) for label, probability in probabilities.items()]
 
 
+def _marked(advice: Advice) -> str:
+    return f"{advice.text} (Prototype)" if advice.prototype else advice.text
+
+
 def _last(advice: Advice | None, now_s: float) -> str:
     if advice is None:
         return "Nothing yet"
     seconds = round(now_s - advice.time_s)
-    return f"“{advice.text}” {counted(seconds, 'second') if seconds < 120 else counted(seconds // 60, 'minute')} ago"
+    return (
+        f"“{_marked(advice)}” {counted(seconds, 'second') if seconds < 120 else counted(seconds // 60, 'minute')} ago"
+    )

@@ -7,6 +7,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from eha.errors import EhaError, InputError
 from eha.index import UnknownEventError
+from eha.store.paths import data_dir
 from eha.web.accounts import TooManyTries
 from eha.web.guards import wants_json
 
@@ -43,5 +44,6 @@ def refusal(error: Exception) -> ResponseReturnValue:
 
 
 def sentence(text: str) -> str:
-    """A one-line message, as a page shows it."""
+    """A one-line message, as a page shows it. Where the data folder is means nothing to a carer."""
+    text = text.replace(f"{data_dir()}/", "")
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "”")) else ".")

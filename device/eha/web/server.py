@@ -119,7 +119,7 @@ def _parser_for(app: Flask) -> type[HTTPRequestParser]:
             super().parse_header(header_plus)
             if self.body_rcv is not None and (self.chunked or self.content_length > self._most_bytes()):
                 self.body_rcv.buf = _Nowhere()  # type: ignore[assignment]
-                self.headers[NOT_KEPT] = "chunked" if self.chunked else "large"
+                self.headers = {**self.headers, NOT_KEPT: "chunked" if self.chunked else "large"}
 
         def _most_bytes(self) -> int:
             if self.content_length <= FORM_BYTES:  # so that mute works when no folder can be written to
