@@ -32,7 +32,7 @@ class Tracker:
 
     def __init__(self) -> None:
         cv2.setNumThreads(1)
-        cv2.ipp.setUseIPP(False)  # it saves no time on such small pictures, takes 3 MB, and the boards have none
+        cv2.ipp.setUseIPP(False)  # it takes 3 MB, and the boards have none
         self._expressions = ExpressionReader()
         self._eyes = GazeReader(networks.load("iris_landmark"))
         self._partner: Partner | None = None
