@@ -62,3 +62,11 @@ def test_a_state_that_is_labelled_on_still_faces_is_not_seen_in_every_resting_fa
     lessons = clips("thinking", lambda scene: scene.still(4), 20) + clips("", lambda scene: scene.smile(4), 20)
     fitted = fit_states(lessons, load_models())
     assert max(reading.states["thinking"] for reading in readings(Scene().still(60), models=fitted)) < 0.5
+
+
+def test_clear_examples_do_not_make_a_slight_display_mean_more_than_it_did():
+    start = load_models()
+    fitted = fit_states(clips("agreeing", lambda scene: scene.still(1).nod(3), 20), start)
+    before, after = (models.states["agreeing"].signs["nod"] for models in (start, fitted))
+    assert after.within != before.within
+    assert after.without[1] >= 0.99 * before.without[1]

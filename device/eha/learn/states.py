@@ -75,11 +75,18 @@ def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFram
     priors = {display: start.signs.get(display, UNTELLING) for display in DISPLAYS}
     tables = _count(STATE, {display: _table(sign) for display, sign in priors.items()}, steps)
     signs = {display: Sign(row(table[:, 0]), row(table[:, 1])) for display, table in tables.items()}
+    signs = {display: _no_rarer(sign, priors[display]) for display, sign in signs.items()}
     signs |= {display: priors[display] for display in _anecdotes(steps) if priors[display].power <= 0}
     stay = start.stay
     if len(ending := steps[steps[f"ends {name}"]]):
         stay = row(_count(BEFORE, {STATE: np.array([[0.5, 1 - stay], [0.5, stay]])}, ending)[STATE][:, 1])[1]
     return StateModel(learnt_from=origin(clips, name, start.learnt_from), stay=stay, signs=_select(signs, start))
+
+
+def _no_rarer(sign: Sign, prior: Sign) -> Sign:
+    """Clips are chosen for what they show, so they cannot say that a display is rarer in ordinary time than thought."""
+    slight, clear = np.maximum(sign.without[1:], prior.without[1:])
+    return Sign(row([max(1 - slight - clear, 0.01), slight, clear]), sign.within) if sign.power > 0 else sign
 
 
 def _anecdotes(steps: pd.DataFrame) -> list[str]:
