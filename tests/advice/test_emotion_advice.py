@@ -10,7 +10,7 @@ from eha.puppet import Scene
 from eha.records import Advice
 from profile_files import write_profile
 
-GRIN = {"AU06": 3, "AU07": 1.5, "AU10": 1.5, "AU12": 3.5, "AU25": 1.2}
+GRIN = {"AU06": 3, "AU12": 2.6, "AU25": 2.2}
 SHOCK = {"AU01": 3, "AU02": 3, "AU05": 3, "AU25": 2.5, "AU26": 3}
 
 
@@ -33,9 +33,9 @@ def test_an_emotion_that_is_off_is_silent_until_a_carer_turns_it_on():
     assert [a.label for a in advice(scene, write_profile(quiet + "true"))] == ["surprised"]
 
 
-def test_an_emotion_waits_until_the_partner_stops_speaking():
+def test_news_of_a_smile_waits_until_the_partner_stops_speaking():
     (said,) = advice(Scene().speak(9).during(Scene().still(2).hold(10, **GRIN)))
-    assert said.label == "happy" and said.time_s > 9
+    assert said.displays == ("smile",) and said.time_s > 9
 
 
 def test_school_only_names_the_smile():

@@ -67,6 +67,7 @@ def test_the_six_choice_test_drops_foils_that_the_dataset_lacks(tmp_path):
     # Happy and angry are each other's foils, and sad has none here. All may be "none of the above".
     assert methods[OURS, BOTH].mean_choices == pytest.approx((3 + 3 + 2) / 3)
     assert methods[OURS, BOTH].six_choice.count == 9
+    assert methods[PAPER, "head only"].six_choice.count == 0  # every head is the same, so every choice is a tie
 
 
 def test_any_number_of_classes_is_scored_and_reported(tmp_path):

@@ -12,6 +12,7 @@ from eha.records import Advice, Intensity, Reading
 
 BLIND_S = 1.0  # between two readings; any longer, and nobody saw whether a state lasted
 LOST_S = 10.0  # without a readable face; any longer, and even the same partner starts afresh
+_SAYS = {"display": 0, "emotion": 1, "state": 2}  # how much; a family may have taught the state themselves
 _ROUNDING_S = 1e-6  # three steps of 1/6 s must count as half a second
 
 
@@ -126,22 +127,23 @@ class Advisor:
         return Sighting(reading.time_s, episode.sure_since_s, confidence, intensity, displays, prototype)
 
     def _gives_way(self, label: Label, waiting: Mapping[Label, Sighting], held: Mapping[Label, Hold]) -> bool:
-        """A state that a family has taught from a smile says more than the smile, so good news must not cut in."""
-        if label[0] == "state" or self._rules[label].valence != "positive":
+        """Good news can wait a moment for something that says more about the same cue."""
+        if self._rules[label].valence != "positive":
             return False
         coming = (other for other in (*waiting, *held) if held.get(other, Hold.PERSISTENCE) is Hold.PERSISTENCE)
-        return any(other[0] == "state" and waiting[label].displays[0] in self._profile.cues(other) for other in coming)
+        cue = waiting[label].displays[0]
+        return any(_SAYS[other[0]] > _SAYS[label[0]] and cue in self._profile.cues(other) for other in coming)
 
     def _choose(self, waiting: dict[Label, Sighting], reading: Reading, held: dict[Label, Hold]) -> Advice | None:
         """Advise on the foremost of the waiting labels, if the moment allows it. The others go into `held`."""
         newest_s = max(sighting.sure_since_s for sighting in waiting.values())
 
-        def rank(label: Label) -> tuple[bool, bool, bool, bool, float]:
+        def rank(label: Label) -> tuple[bool, bool, bool, int, float]:
             return (
                 waiting[label].time_s >= newest_s,  # or else it ended before something new began
                 is_trouble(self._rules[label]),
                 self._has_turn(label, waiting[label], reading),
-                label[0] != "display",  # which says the least
+                _SAYS[label[0]],
                 waiting[label].confidence,
             )
 

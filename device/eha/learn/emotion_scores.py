@@ -95,7 +95,8 @@ class Guesser:
         guesses = {}
         for method, scorer in self._scorers(sample, baseline):
             if scores := dict(scorer(others)):
-                six = {name: scores[name] for name in (*offered, NONE_OF_THESE) if name in scores}
+                # The right answer comes last, so that a tie is a miss.
+                six = {name: scores[name] for name in (NONE_OF_THESE, *offered[::-1]) if name in scores}
                 scores.pop(NONE_OF_THESE, None)
                 row = np.array([scores.get(name, -inf) for name in classes], np.float32)
                 guesses[method] = Guess(row, _best(scores), _best(six) if len(six) > 1 else None, len(six))
@@ -184,7 +185,8 @@ def _mean_aroc(scores: Array, truth: Array) -> float:
 
 def _two_afc(scores: Array, truth: Array) -> float:
     right = scores[np.arange(len(truth)), truth][:, None]
-    return float((right > scores).sum(axis=1).mean() / (scores.shape[1] - 1))
+    ties = np.where(right[:, 0] > -inf, (right == scores).sum(axis=1) - 1, 0)
+    return float(((right > scores).sum(axis=1) + ties / 2).mean() / (scores.shape[1] - 1))
 
 
 def _choice(guess: Guess | None, classes: Sequence[str]) -> str:
