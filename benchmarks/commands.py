@@ -46,10 +46,10 @@ def main():
             clip, size = looped(arguments.video, seconds, "640:360", scratch / "clip.mp4"), f"{seconds} s of 640×360"
             report("`eha run`", size, "run", clip)
             report("`eha run --annotate`", size, "run", clip, "--annotate", scratch / "annotated.webm")
-        for seconds in (0.5, 5):
+        for seconds in (1, 10):
             clip = looped(arguments.video, seconds, "3840:2160", scratch / "clip.mp4")
             report("`eha run`", f"{seconds} s of 4K", "run", clip)
-        for count in (1, 200, 2000):
+        for count in (1, 100, 1000):
             stills = islice(cycle(sorted(arguments.folder.glob("*.jpg"))), count)
             report("`eha measure`", f"{count:,} still{'s' * (count > 1)}", "measure", *stills)
 
