@@ -84,6 +84,14 @@ def test_the_light_is_on_only_with_the_camera_which_stays_off_after_a_restart(we
     assert wearable.pin("light").state
 
 
+def test_the_pages_do_not_go_on_showing_advice_once_the_camera_is_off(wearable):
+    wearable.start().show(shake())
+    assert link.status().advice
+    wearable.hold("again", seconds=2).wait_for(lambda: wearable.device.feed.state == "off")
+    wearable.run.turn()
+    assert link.status().advice is None
+
+
 def test_both_buttons_shut_down_and_the_carers_wakes_the_hotspot(wearable):
     wearable.start().hold("pages", seconds=1).sound()
     assert (wearable.folder / "hotspot").exists()

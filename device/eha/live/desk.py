@@ -48,7 +48,7 @@ class Desk:
 
     def pause(self) -> None:
         """The camera has stopped, and what it last saw is no longer anybody's business."""
-        self._frame = self._read = None
+        self._frame = self._read = self.advice = None  # time stands still, so it would stay the latest for ever
         self._faces.clear()
 
     def answer(self, request: link.Request, hold: Callable[[AbstractContextManager[None]], None]) -> object:
