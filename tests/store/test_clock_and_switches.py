@@ -78,3 +78,11 @@ def test_switches_that_cannot_be_read_are_silent_and_blind_and_newer_ones_are_le
     with pytest.raises(NewerFormatError):
         set_switches(muted=False)
     assert (data_dir / "switches.json").read_text() == '{"version": 2}'
+
+
+@pytest.mark.parametrize(("before", "after"), [(0o755, 0o700), (0o1777, 0o1777)])
+def test_a_data_folder_that_the_user_made_becomes_private_unless_it_is_everybodys(data_dir, before, after):
+    data_dir.mkdir(exist_ok=True)
+    data_dir.chmod(before)
+    set_switches(muted=True)
+    assert data_dir.stat().st_mode & 0o7777 == after

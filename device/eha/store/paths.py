@@ -1,6 +1,8 @@
 """Where shipped files, the user's own files and rebuildable caches are."""
 
 import os
+import stat
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
@@ -28,9 +30,13 @@ def socket_path() -> Path:
 
 
 def data_path(*parts: str) -> Path:
-    """A place to write in the data folder, which is made private to its user if it is new."""
+    """A place to write in the data folder, which is made private to its user."""
     root = data_dir()
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    found = root.stat()
+    if found.st_mode & 0o077 and found.st_uid == os.geteuid() and not found.st_mode & stat.S_ISVTX:  # never /tmp
+        with suppress(OSError):  # some disks have no permissions
+            root.chmod(0o700)
     path = root.joinpath(*parts)
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
