@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -137,3 +138,16 @@ def test_a_wearable_that_cannot_start_says_so_once_however_often_it_is_restarted
         assert_one_line(eha("run", f"loop:{long_trace}", env=os.environ | broken), 2, "missing")
         sounded.append(any(ear.read_bytes()))
     assert sounded == [True, False]
+
+
+def test_the_camera_stops_even_when_the_pages_that_started_it_are_killed(shake_video):
+    with start("web", "--port", 0, "--camera", f"loop:{shake_video}", start_new_session=True) as pages:
+        try:
+            until(pages, lambda status: status.frames)
+            pages.kill()
+            pages.communicate(timeout=60)  # the camera's process shares its standard error
+            with pytest.raises(link.NotRunning):
+                link.status()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(pages.pid, signal.SIGKILL)

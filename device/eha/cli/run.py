@@ -1,5 +1,8 @@
 """`eha run`."""
 
+import os
+import signal
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +29,7 @@ def run(
     record: Annotated[bool, typer.Option("--record", help="Keep a file's events, as a camera's always are.")] = False,
     audio_out: AudioOut = None,
     annotate: Annotate = None,
+    tethered: Annotated[bool, typer.Option("--tethered", hidden=True)] = False,
 ) -> None:
     """Read a face and give advice.
 
@@ -34,6 +38,8 @@ def run(
     from eha.outputs import Outputs
     from eha.profile import ProfileFollower, load_profile
 
+    if tethered:
+        threading.Thread(target=_stop_with_parent, daemon=True).start()
     if source.lower().partition(":")[0] in _LIVE:
         from eha.live import cameras, loop
         from eha.store.system import on_wearable
@@ -57,6 +63,12 @@ def run(
     outputs.check(Path(source))
     with progress_bar("Reading") as show:
         runner.run(items, follower, outputs, note, lambda _: show(items.progress))
+
+
+def _stop_with_parent() -> None:
+    """`eha web` holds the other end of standard input, which closes however that process ends."""
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _check_pictures(annotate: Path | None, file: Path | None) -> None:

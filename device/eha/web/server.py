@@ -141,7 +141,8 @@ def running(source: str | None, note: Callable[[str], None]) -> Iterator[None]:
     if source is None:
         yield
         return
-    camera = subprocess.Popen([sys.executable, "-m", "eha", "run", "--", source], stdout=subprocess.DEVNULL)
+    command = [sys.executable, "-m", "eha", "run", "--tethered", "--", source]
+    camera = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
     stopping = threading.Event()
 
     def watch() -> None:
@@ -154,4 +155,4 @@ def running(source: str | None, note: Callable[[str], None]) -> Iterator[None]:
     finally:
         stopping.set()
         camera.terminate()
-        camera.wait()
+        camera.communicate()
