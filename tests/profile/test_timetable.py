@@ -4,7 +4,7 @@ import pytest
 
 from eha.errors import InputError
 from eha.profile import select_profile
-from eha.profile.timetable import Slot, load_timetable, place_at, save_timetable
+from eha.profile.timetable import Slot, load_timetable, place_at, save_timetable, switch_place
 from eha.store import clock
 from eha.store.clock import WallTime
 from profile_files import write_profile
@@ -36,6 +36,31 @@ def test_a_choice_by_hand_beats_the_slot_that_it_was_made_in_and_not_the_next(mo
     select_profile("playground")
     assert place(2, 14) == ("playground", "selected")
     assert place(3, 9) == place(1, 14) == ("school", "timetable")
+
+
+def test_a_teachers_taps_do_not_decide_the_place_for_every_evening(monkeypatch):
+    def tap(name, *when):
+        monkeypatch.setattr(clock, "now", lambda: moment(*when))
+        switch_place(name, clock.now())
+
+    save_timetable([SCHOOL])
+    tap("playground", 1, 10, 30)
+    tap("school", 1, 11)
+    assert (place(1, 12), place(1, 18)) == (("school", "timetable"), ("home", "selected"))
+    tap("playground", 2, 14)
+    assert place(2, 15) == place(2, 18) == place(3, 8) == ("playground", "selected")
+    assert (place(3, 10), place(3, 18)) == (("school", "timetable"), ("home", "selected"))
+    tap("playground", 3, 19)
+    assert place(4, 18) == ("playground", "selected")
+
+
+def test_the_times_of_a_broken_place_can_be_removed_one_by_one():
+    path = write_profile('based_on = "school"', name="club")
+    times = [Slot("club", (day,), time(16), time(17)) for day in (0, 1)]
+    save_timetable(times)
+    path.write_text("{")
+    save_timetable(times[1:])
+    assert load_timetable() == (times[1],)
 
 
 def test_with_a_school_timetable_and_no_trustworthy_time_it_only_describes():

@@ -23,6 +23,7 @@ class Selection(msgspec.Struct):
     version: int
     profile: str  # a name, or the absolute path of a file
     unix_s: float | None = None  # None if the clock could not be trusted
+    usual: str | None = None  # if it was chosen in place of a timetable's slot, the profile to come back to
 
 
 def list_profiles() -> dict[str, Path]:
@@ -64,15 +65,24 @@ def selected_profile() -> str:
     return selection().profile
 
 
-def select_profile(name_or_file: str | Path) -> Profile:
+def select_profile(name_or_file: str | Path, usual: str | None = None) -> Profile:
     """Make a profile the selected one, if it loads."""
     from eha.store import clock  # a file run has no use for time zones
 
     profile, now = load_profile(name_or_file), clock.now()
     name = _name(name_or_file) or str(profile.path)
-    with locked(SELECTION_FILE) as path:
-        write_json(path, Selection(_SELECTION_VERSION, name, now.time.timestamp() if now.trusted else None))
+    _store(Selection(_SELECTION_VERSION, name, now.time.timestamp() if now.trusted else None, usual))
     return profile
+
+
+def select_undated(name: str) -> None:
+    """Select a profile without overruling the timetable's slot."""
+    _store(Selection(_SELECTION_VERSION, name))
+
+
+def _store(chosen: Selection) -> None:
+    with locked(SELECTION_FILE) as path:
+        write_json(path, chosen)
 
 
 def _name(name_or_file: str | Path) -> str | None:

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from eha.errors import InputError
-from eha.profile.library import load_profile, selection
+from eha.profile.library import Selection, list_profiles, load_profile, select_profile, select_undated, selection
 from eha.profile.schema import Profile
 from eha.store.clock import WallTime
 from eha.store.files import locked, read_json, refuse_newer, write_json
@@ -55,7 +56,10 @@ def save_timetable(slots: Sequence[Slot]) -> None:
     """Replace the timetable, if every slot makes sense and no two overlap."""
     if len(slots) > MAX_SLOTS:
         raise InputError(f"a timetable holds up to {MAX_SLOTS} times; remove one, or give one several days")
-    for name in {slot.profile for slot in slots}:
+    new = set(slots)
+    with suppress(InputError):
+        new -= set(load_timetable())  # a place that has broken since must not keep its own times from being removed
+    for name in {slot.profile for slot in new}:
         load_profile(name)
     for number, slot in enumerate(slots):
         if not slot.days or not set(slot.days) <= set(range(len(DAYS))):
@@ -76,6 +80,23 @@ def slot_at(slots: Sequence[Slot], moment: datetime) -> Slot | None:
     return next((s for s in slots if moment.weekday() in s.days and s.start <= moment.time() < s.end), None)
 
 
+def switch_place(name: str, now: WallTime) -> None:
+    """Select a place by hand. During a slot, that is an exception, after which the usual place comes back.
+
+    So a teacher's tap at break does not decide the place for every evening and weekend from then on.
+    """
+    slot = usual = None
+    with suppress(InputError):  # a new selection mends a damaged one
+        chosen = selection()
+        usual = next((each for each in (chosen.usual, chosen.profile) if each in list_profiles()), None)
+        load_profile(usual or name)
+        slot = slot_at(load_timetable(), now.time) if now.trusted else None
+    if slot and usual and slot.profile == name:
+        select_undated(usual)
+    else:
+        select_profile(name, usual if slot else None)
+
+
 def place_at(now: WallTime) -> Place:
     """The timetable's profile, unless somebody has selected one since its slot began; otherwise, the selected one.
 
@@ -93,6 +114,8 @@ def place_at(now: WallTime) -> Place:
             latest = now.time + timedelta(minutes=1)  # a later selection was made under a wrong clock
             if chosen.unix_s is None or not began.timestamp() <= chosen.unix_s <= latest.timestamp():
                 return Place(load_profile(slot.profile), "timetable")
+        elif chosen.usual in list_profiles() and _a_slot_has_begun_since(chosen, slots, now.time):
+            return Place(load_profile(chosen.usual), "selected")
         return Place(load_profile(chosen.profile), "selected")
     except InputError as error:
         return fallback(error)
@@ -102,3 +125,9 @@ def fallback(error: Exception) -> Place:
     """The most cautious shipped profile, which no file of the user's can break."""
     profile = load_profile(shipped("profiles") / f"{CAUTIOUS_PROFILE}.toml")
     return Place(profile, "broken", f"It only describes faces until this is mended: {error}")
+
+
+def _a_slot_has_begun_since(chosen: Selection, slots: Sequence[Slot], moment: datetime) -> bool:
+    days = [moment.date() - timedelta(days=ago) for ago in range(len(DAYS) + 1)]
+    starts = (datetime.combine(day, s.start, moment.tzinfo) for day in days for s in slots if day.weekday() in s.days)
+    return any((chosen.unix_s or 0) < start.timestamp() <= moment.timestamp() for start in starts)

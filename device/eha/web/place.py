@@ -6,8 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eha.errors import InputError
-from eha.profile import select_profile
-from eha.profile.timetable import DAYS, Slot, load_timetable, place_at, save_timetable
+from eha.profile.timetable import DAYS, Slot, load_timetable, place_at, save_timetable, switch_place
 from eha.store import clock
 from eha.store.files import NewerFormatError
 from eha.web import fields
@@ -38,7 +37,7 @@ def home() -> ResponseReturnValue:
 @allow("carer", "teacher")
 def switch() -> ResponseReturnValue:
     name = fields.choice("place", places(), "a place")
-    select_profile(name)
+    switch_place(name, clock.now())
     holds = place_at(clock.now()).profile.name.casefold() == name
     return done(
         url_for(".home"), f"{titled(name)} is on." if holds else f"{titled(name)} is chosen, but is not on yet."
