@@ -7,6 +7,7 @@ import time
 from functools import cache
 from urllib.parse import urlencode
 
+import pytest
 from emulation import HEARD
 from guest import Guest, until
 
@@ -73,7 +74,9 @@ class Wearable(Guest):
 
         def heard():
             taken = self.output(f"cat {HEARD}", check=False)
-            return any(sound in taken for sound in _advice()) and any(self.sound.read_bytes()[start:])
+            return any(sound in taken for sound in _advice(self._work / "phrases")) and any(
+                self.sound.read_bytes()[start:]
+            )
 
         until(heard, "advice in the earpiece", every_s=8)
 
@@ -124,6 +127,9 @@ class Wearable(Guest):
 
 
 @cache
-def _advice():
+def _advice(phrases):
+    """From the bundle's own recordings, since eSpeak says a phrase a little differently after other phrases."""
     home = load_profile("home")
-    return [samples_of(Say(text=phrase.text), home.voice) for phrase in home.phrases()]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EHA_CACHE_DIR", str(phrases))
+        return [samples_of(Say(text=phrase.text), home.voice) for phrase in home.phrases()]
