@@ -187,7 +187,7 @@ def test_a_broken_profile_cannot_be_selected():
 
 def test_a_lost_selection_is_an_error_and_never_a_quiet_return_to_home(data_dir):
     select_profile(write_profile('based_on = "school"').stem).path.unlink()
-    assert "`eha profile NAME` selects another" in refusal(None)
+    assert "select another on the Place page (or run `eha profile NAME`)" in refusal(None)
     (data_dir / "selected-profile.json").write_text("{")
     assert "select a profile again" in refusal(None)
     assert select_profile("school") == load_profile()

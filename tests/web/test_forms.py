@@ -148,6 +148,14 @@ def test_a_broken_profile_is_named_and_can_be_deleted(carer, client):
     assert load_profile(selected_profile()).cooldown_s
 
 
+def test_a_damaged_selection_is_mended_by_a_tap_and_names_no_command(carer):
+    data_path("selected-profile.json").write_text("{")
+    page = carer.get("/place").text
+    assert "again on the Place page." in page and "eha profile" not in page
+    assert carer.post("/place", data={"place": "playground"}).status_code == 200
+    assert selected_profile() == "playground"
+
+
 def test_a_damaged_timetable_is_replaced_by_a_new_time(carer):
     data_path("timetable.json").write_text("{")
     assert "set the timetable again" in carer.get("/place").text

@@ -1,6 +1,6 @@
 """The user's trainings, in the data folder.
 
-Each is a folder, `trainings/N`, that is written whole and only ever loses a deleted event's trace.
+Each is a folder, `trainings/N`, that is written whole and only ever loses the traces of a deleted event or class.
 `models` is a link to the one in use, so adopting a training or undoing it is one rename, which happens entirely or
 not at all.
 """
@@ -63,6 +63,15 @@ class History:
     def states(self) -> set[str]:
         """The states that the user has models of."""
         return {path.stem for path in self._link.glob("states/*.json")}
+
+    def previous_states(self) -> set[str]:
+        """Those that they would have models of after `undo`."""
+        previous = _record(self._link, self._fix).previous
+        return {path.stem for path in self._root.glob(f"{previous}/states/*.json")}
+
+    def copies(self, example: Example) -> list[Path]:
+        """An example's trace, in each training that has it."""
+        return [path for folder in self._root.iterdir() if (path := _trace(folder, example)).is_file()]
 
     def clip(self, example: Example) -> Clip:
         """One of those examples, from its trace."""

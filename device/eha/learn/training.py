@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from eha.errors import InputError
 from eha.learn.clips import Clip, Dataset
@@ -67,9 +70,7 @@ def train(
         after = fit(lessons, start)
         show(0.8)
         if adopted := accept is None or accept(before, after):
-            emotions = None if after.emotions == plain.emotions else after.emotions
-            own = Models(_own(after.displays, plain.displays), _own(after.states, plain.states), emotions)
-            history.adopt(own, kept, new)
+            history.adopt(_own_models(after, plain), kept, new)
     return Training(before, after, dict(sorted(taught.items())), len(earlier) - len(kept), len(kept), adopted)
 
 
@@ -79,6 +80,29 @@ def undo() -> set[str]:
         before = history.states()
         history.undo()
         return before - history.states() - load_models(shipped("models")).states.keys()
+
+
+def forget(state: str) -> list[Path]:
+    """Put the models in use without one of the user's states. Gives the traces that taught nothing else."""
+    with locked_history() as history:
+        models, kept, spent = load_models(), [], []
+        for example in history.examples():
+            spans = tuple(span for span in example.spans if (example.kind, span.label) != ("states", state))
+            if example.spans and not spans:
+                spent.append(example)
+            else:
+                kept.append(replace(example, spans=spans))
+        states = {name: model for name, model in models.states.items() if name != state}
+        history.adopt(
+            _own_models(Models(models.displays, states, models.emotions), load_models(shipped("models"))), kept, {}
+        )
+        needed = {example.digest for example in kept}
+        return [path for example in spent if example.digest not in needed for path in history.copies(example)]
+
+
+def _own_models(models: Models, plain: Models) -> Models:
+    emotions = None if models.emotions == plain.emotions else models.emotions
+    return Models(_own(models.displays, plain.displays), _own(models.states, plain.states), emotions)
 
 
 def _reset(models: Mapping[str, T], plain: Mapping[str, T], names: Collection[str]) -> dict[str, T]:

@@ -15,6 +15,7 @@ from eha.store.paths import data_dir, shipped
 DEFAULT_PROFILE = ROOT_PROFILE
 SELECTION_FILE = "selected-profile.json"
 _SELECTION_VERSION = 1
+_HOW_TO_SELECT = "on the Place page (or run `eha profile NAME`)"
 
 
 class Selection(msgspec.Struct):
@@ -49,7 +50,7 @@ def load_profile(name_or_file: str | Path | None = None) -> Profile:
     try:
         return load_profile(selected)
     except InputError as error:
-        raise InputError(f"{error} (it is the selected profile; `eha profile NAME` selects another)") from None
+        raise InputError(f"{error} (it is the selected profile); select another {_HOW_TO_SELECT}") from None
 
 
 def selection() -> Selection:
@@ -57,7 +58,7 @@ def selection() -> Selection:
     path = data_dir() / SELECTION_FILE
     if not os.path.lexists(path):
         return Selection(_SELECTION_VERSION, DEFAULT_PROFILE)
-    return read_json(path, Selection, _SELECTION_VERSION, "select a profile again with `eha profile NAME`")
+    return read_json(path, Selection, _SELECTION_VERSION, f"select a profile again {_HOW_TO_SELECT}")
 
 
 def selected_profile() -> str:

@@ -126,4 +126,4 @@ def _murmur(length_s: float) -> bytes:
 
 
 def _failure(route: Route, cause: str) -> EhaError:
-    return EhaError(f"cannot play on the {route.device} sound device ({cause}); check the earpiece and `aplay -l`")
+    return EhaError(f"cannot play on the {route.device} sound device ({cause}); check the earpiece (or run `aplay -l`)")

@@ -15,7 +15,7 @@ from eha.tables import VERSION, DisplayModel, EmotionModel, Models, StateModel
 T = TypeVar("T")
 
 _EMOTIONS = "emotions.json"
-_OWN_FIX = "delete it, or go back with `eha train --undo`"
+_OWN_FIX = "go back on the pages, in Set up, Learning (or run `eha train --undo`)"
 
 
 def load_models(folder: Path | None = None) -> Models:

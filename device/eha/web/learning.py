@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from eha import index
 from eha.index.queries import state_corrections
 from eha.learn import feedback
+from eha.learn.feedback import forgetting
 from eha.web.guards import allow
 from eha.web.replies import done
 
@@ -21,6 +22,7 @@ def home() -> ResponseReturnValue:
         corrections=state_corrections(),
         least=feedback.LEAST_CORRECTIONS,
         rests=index.rests(),
+        damaged=forgetting.is_damaged(),
     )
 
 
@@ -42,4 +44,11 @@ def retrain() -> ResponseReturnValue:
 @allow("carer")
 def go_back() -> ResponseReturnValue:
     feedback.go_back()
+    return done(url_for(".home"))
+
+
+@pages.post("/mend")
+@allow("carer")
+def mend() -> ResponseReturnValue:
+    forgetting.mend()
     return done(url_for(".home"))

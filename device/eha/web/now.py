@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from eha import link
 from eha.records import DISPLAYS, Advice
 from eha.store.switches import read_switches
+from eha.store.system import on_wearable
 from eha.web import fields
 from eha.web.accounts import ROLES
 from eha.web.guards import allow, wants_json
@@ -81,7 +82,7 @@ def _view(detailed: bool) -> dict[str, Any]:
 
 
 def _stopped() -> dict[str, Any]:
-    trouble = "Turn the device off and on. On a laptop, start the pages with: eha web --camera webcam"
+    trouble = "Turn the device off and on." if on_wearable() else "Start the pages with: eha web --camera webcam"
     return {
         "text": {"line": "It is not running.", "face": _CAMERA["off"]},
         "picture": portrait_url(),

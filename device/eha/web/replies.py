@@ -1,5 +1,7 @@
 """How a form is answered. static/forms.js sends forms itself, so that a refusal leaves what was typed in place."""
 
+import re
+
 from flask import Response, flash, jsonify, redirect, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, NotFound
@@ -12,6 +14,7 @@ from eha.web.accounts import TooManyTries
 from eha.web.guards import wants_json
 
 _STATUSES = {TooManyTries: 429, UnknownEventError: 404, InputError: 400, EhaError: 503}
+_COMMAND = re.compile(r" \(or run `[^`]*`\)")
 _GONE = "That moment is not here. It may have been deleted."
 
 
@@ -44,6 +47,6 @@ def refusal(error: Exception) -> ResponseReturnValue:
 
 
 def sentence(text: str) -> str:
-    """A one-line message, as a page shows it. Where the data folder is means nothing to a carer."""
-    text = text.replace(f"{data_dir()}/", "")
+    """A one-line message, as a page shows it. A carer has no terminal, and no use for the data folder's path."""
+    text = _COMMAND.sub("", text).replace(f"{data_dir()}/", "")
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "”")) else ".")

@@ -10,13 +10,14 @@ from flask.typing import ResponseReturnValue
 from eha import index, link
 from eha.errors import InputError
 from eha.learn import feedback
+from eha.learn.feedback import forgetting
 from eha.learn.packed import PackedFaces
 from eha.store import clock
 from eha.web import fields
 from eha.web.guards import allow
 from eha.web.places import places
 from eha.web.replies import done
-from eha.web.words import VALENCES
+from eha.web.words import VALENCES, titled
 
 pages = Blueprint("teaching", __name__, url_prefix="/set-up/teach")
 
@@ -42,6 +43,7 @@ def home() -> ResponseReturnValue:
         places=_open_places(),
         least=feedback.LEAST_EXAMPLES,
         seconds=RECORDING_S,
+        taught=forgetting.taught_classes(),
     )
 
 
@@ -84,6 +86,14 @@ def teach() -> ResponseReturnValue:
         profiles=chosen,
     )
     return done(url_for("learning.home"))
+
+
+@pages.post("/delete")
+@allow("carer")
+def delete() -> ResponseReturnValue:
+    name = fields.line("class")
+    forgetting.delete_class(name)
+    return done(url_for(".home"), f"{titled(name)} is deleted.")
 
 
 def _open_places() -> list[str]:
