@@ -2,8 +2,8 @@
 
 from bisect import bisect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import hypot, isnan
+from typing import NamedTuple
 
 from eha.mind.baseline import Baseline, Range
 from eha.mind.head import Head
@@ -39,8 +39,7 @@ RESTING = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(NamedTuple):
     """What a channel did in one step. `size` runs from 0 to 1, and is strong from 0.5."""
 
     name: str

@@ -4,6 +4,7 @@ Rest is the level at which a measure has dwelt longest, where time counts for mo
 face, and hardly at all while the measure is making an expression.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from math import exp
 
@@ -12,6 +13,7 @@ from eha.records import STEP_S
 HALF_LIFE_S = 120.0  # of what has been learnt: light and posture change
 EXPRESSING = 0.003  # what time in an expression is worth, so that one held for minutes is still an expression
 LEVELS = 3  # told apart within the least expression
+_GROWTH = 2 ** (STEP_S / HALF_LIFE_S)
 _RESCALE = 1e100
 
 
@@ -30,32 +32,30 @@ class Baseline:
 
     def __init__(self, usual: Range) -> None:
         self._usual = usual
-        self._dwelt: dict[int, tuple[float, float]] = {}  # for each level: its weight, and its weighted sum
-        self._best: int | None = None
+        self._dwelt: defaultdict[int, list[float]] = defaultdict(lambda: [0.0, 0.0])  # weight, and weighted sum
+        self._best = [0.0, 0.0]
         self._worth = 1.0  # of a step now; it grows, which is cheaper than fading every level
         self.seen = 0.0  # the level that has been seen to be rest, however unusual
-
-    @property
-    def rest(self) -> float:
-        """That level, within the usual range: a face that arrives with an expression still shows it."""
-        return min(max(self.seen, self._usual.low), self._usual.high)
+        self.rest = 0.0  # that level, within the usual range: a face that arrives with an expression still shows it
 
     def learn(self, value: float) -> None:
         """Take one step's value."""
-        usual = self._usual
-        self._worth *= 2 ** (STEP_S / HALF_LIFE_S)
+        usual, seen, best = self._usual, self.seen, self._best
+        self._worth *= _GROWTH
         if self._worth > _RESCALE:
-            self._dwelt = {level: (w / self._worth, total / self._worth) for level, (w, total) in self._dwelt.items()}
-            self._worth = 1.0
-        weight = self._worth * exp(-(min(abs(2 * value / (usual.high - usual.low)), 7) ** 2))
-        relaxing = abs(value) < abs(self.seen) and (usual.either_way or value < self.seen)
-        if self._best is not None and abs(value - self.seen) >= usual.expression and not relaxing:
-            weight *= EXPRESSING
+            for level in self._dwelt.values():
+                level[:] = level[0] / _RESCALE, level[1] / _RESCALE
+            self._worth /= _RESCALE
+        unusual = 2 * value / (usual.high - usual.low)
+        weight = self._worth * exp(-min(unusual * unusual, 50))
+        if abs(value - seen) >= usual.expression and best[0]:
+            relaxing = abs(value) < abs(seen) and (usual.either_way or value < seen)
+            weight *= 1 if relaxing else EXPRESSING
         middle = round(value / usual.expression * LEVELS)
-        for level in (middle - 1, middle, middle + 1):
-            dwelt, total = self._dwelt.get(level, (0.0, 0.0))
-            self._dwelt[level] = dwelt + weight, total + weight * value
-            if self._best is None or dwelt + weight > self._dwelt[self._best][0]:
-                self._best = level
-        dwelt, total = self._dwelt[middle if self._best is None else self._best]
-        self.seen = total / dwelt
+        for level in (self._dwelt[middle - 1], self._dwelt[middle], self._dwelt[middle + 1]):
+            level[0] += weight
+            level[1] += weight * value
+            if level[0] > best[0]:
+                best = self._best = level
+        self.seen = best[1] / best[0]
+        self.rest = min(max(self.seen, usual.low), usual.high)

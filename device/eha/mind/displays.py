@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from eha.tables import WINDOW_STEPS, DisplayModel, Grade
 PRESENT = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Display:
+class Display(NamedTuple):
     """One display at one step."""
 
     probability: float = 0.0
@@ -64,6 +63,6 @@ class Displays:
         if not window:
             return Display()
         _, slight, clear = hmm.grades(tuple(window))
-        grade = Grade((slight + clear >= PRESENT) + (clear >= PRESENT))
+        grade = Grade.CLEAR if clear >= PRESENT else Grade.SLIGHT if slight + clear >= PRESENT else Grade.ABSENT
         action = step.actions[hmm.channel]
         return Display(slight + clear, grade, action.size, action.habitual)
