@@ -11,7 +11,7 @@ from eha.errors import EhaError
 from eha.store.paths import shipped
 
 # In order: each part measures faces with the parts before it, so each gets a process that has not loaded the old ones.
-PARTS = {"shape": "shape", "units": "units", "mind": "mind_shipped", "emotions": "emotions_shipped"}
+PARTS = {"shape": "shape", "cover": "cover", "units": "units", "mind": "mind_shipped", "emotions": "emotions_shipped"}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

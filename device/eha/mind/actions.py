@@ -36,6 +36,7 @@ RESTING = {
     "gaze_y": Range(-12, 12, GAZE_DEG[0], either_way=True),
     "teeth": Range(-0.05, 0.05, TEETH[0]),
     **{unit: Range(-0.8, 1.0, UNIT[0]) for moves in MOVES.values() for unit in moves.values()},
+    **dict.fromkeys(MOVES["brows"].values(), Range(-0.8, 1.5, UNIT[0])),  # brows differ most from face to face
 }
 
 
