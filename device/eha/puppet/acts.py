@@ -39,7 +39,7 @@ ACTS = {
     ),
     "angry": Act(0.35, AU04=4.5, AU05=2, AU07=2.5, AU09=0.6, AU17=1, AU23=3, pitch_deg=5),
     "ashamed": Act(
-        0.7, AU01=2.5, AU04=2.4, AU15=1.8, AU17=2, AU45=1.2, gaze_x_deg=-13, gaze_y_deg=35, pitch_deg=23, yaw_deg=7
+        0.7, AU01=2, AU04=2.8, AU15=1.1, AU17=3, AU45=2.3, gaze_x_deg=-14, gaze_y_deg=35, pitch_deg=25, yaw_deg=2
     ),
     "bored": Act(0.8, _blink(1.6, 0.35), AU15=0.7, AU45=1.7, gaze_x_deg=28, pitch_deg=-2, roll_deg=18),
     "disappointed": Act(
@@ -60,17 +60,30 @@ ACTS = {
         0.35,
         _after(0.7).shake(1.6, 9, 2.5),
         AU04=2.6,
-        AU07=2.4,
-        AU09=1,
+        AU07=2,
+        AU09=0.3,
         AU10=2,
-        AU20=4,
-        AU25=3.5,
-        gaze_y_deg=-25,
-        pitch_deg=-18,
+        AU12=0.4,
+        AU20=4.8,
+        AU25=4.4,
+        AU26=0.2,
+        gaze_y_deg=-22,
+        pitch_deg=-15,
     ),
     "happy": Act(0.5, _blink(1.9), AU06=2.5, AU12=4, AU25=2.5),
     "hurt": Act(
-        0.3, _blink(0.1), AU01=3.4, AU04=3.5, AU06=2, AU07=2.5, AU15=1.5, AU17=2.5, AU20=2, pitch_deg=4, yaw_deg=-24
+        0.3,
+        _blink(0.1),
+        AU01=3.3,
+        AU04=4.1,
+        AU06=2.2,
+        AU07=2.7,
+        AU09=0.6,
+        AU15=1.4,
+        AU17=2.5,
+        AU20=1,
+        pitch_deg=4,
+        yaw_deg=-26,
     ),
     "interested": Act(
         0.5, _after(1).nod(1.8, 6, 1.1), AU01=2.2, AU02=2.5, AU05=1.2, AU12=1.3, pitch_deg=3, roll_deg=-9
@@ -89,7 +102,7 @@ ACTS = {
         roll_deg=19,
     ),
     "neutral": Act(0.4, _blink(1.2)),
-    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.4, AU06=0.8, AU07=0.8, AU12=3.2, AU17=1, gaze_y_deg=-10, pitch_deg=-19),
+    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.4, AU06=0.5, AU07=0.8, AU12=3, AU17=1.7, gaze_y_deg=-12, pitch_deg=-21),
     "sad": Act(0.8, _blink(1.8, 0.25), AU01=3.8, AU04=3.2, AU15=3.2, AU17=1, AU45=0.4, gaze_y_deg=7, pitch_deg=5),
     "sneaky": Act(
         0.5,
@@ -105,11 +118,11 @@ ACTS = {
     "surprised": Act(0.2, AU01=4, AU02=4.5, AU05=3.5, AU25=3, AU26=3, pitch_deg=-3),
     "worried": Act(
         0.5,
-        _after(0.7).look_away(0.6, x_deg=-18).look_away(0.6, x_deg=18).still(0.3).look_away(0.5, x_deg=-18),
-        AU01=4.5,
-        AU04=2.8,
-        AU05=1.2,
-        AU20=1.6,
-        AU23=2.5,
+        _after(0.7).look_away(1, x_deg=-24).look_away(1, x_deg=24).still(0.3).look_away(1, x_deg=-24),
+        AU01=4.8,
+        AU04=2.4,
+        AU05=1.5,
+        AU20=2,
+        AU23=1.6,
     ),
 }

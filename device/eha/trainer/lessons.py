@@ -21,7 +21,7 @@ LESSONS = {
     ),
     "ashamed": Lesson(
         "You feel bad about something that you did.",
-        ("The head goes down and turns away.", "The eyes look down.", "The corners of the mouth go down a little."),
+        ("The head hangs down.", "The eyes look down.", "The bottom lip pushes up."),
     ),
     "bored": Lesson(
         "Nothing that you like is happening.",
@@ -41,7 +41,7 @@ LESSONS = {
     ),
     "frustrated": Lesson(
         "You keep trying something, and it does not work.",
-        ("The teeth show and press together.", "The eyebrows pull down.", "The head goes back and shakes."),
+        ("The lips stretch and the teeth show.", "The eyebrows pull down.", "The head goes back and shakes."),
     ),
     "happy": Lesson(
         "You like what is happening.",
