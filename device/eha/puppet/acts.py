@@ -7,7 +7,7 @@ The rest, and all timing, are our own drawing. Real people show each emotion in 
 from eha.puppet.scene import Scene
 from eha.records import Face
 
-REST_S = 0.5  # a learner sees the face change, not only where it ends
+REST_S = 0.25  # a learner sees the face change, not only where it ends
 ACTED_S = 4.0
 
 
@@ -59,31 +59,20 @@ ACTS = {
     "frustrated": Act(
         0.35,
         _after(0.7).shake(1.6, 9, 2.5),
-        AU04=2.6,
+        AU04=3,
         AU07=2,
-        AU09=0.3,
-        AU10=2,
+        AU09=1,
+        AU10=1,
         AU12=0.4,
         AU20=4.8,
         AU25=4.4,
         AU26=0.2,
-        gaze_y_deg=-22,
-        pitch_deg=-15,
+        gaze_y_deg=-24,
+        pitch_deg=-21,
     ),
     "happy": Act(0.5, _blink(1.9), AU06=2.5, AU12=4, AU25=2.5),
     "hurt": Act(
-        0.3,
-        _blink(0.1),
-        AU01=3.3,
-        AU04=4.1,
-        AU06=2.2,
-        AU07=2.7,
-        AU09=0.6,
-        AU15=1.4,
-        AU17=2.5,
-        AU20=1,
-        pitch_deg=4,
-        yaw_deg=-26,
+        0.3, _blink(0.1), AU01=3.8, AU04=4.1, AU06=2.5, AU07=2.7, AU15=1.4, AU17=2.3, AU20=0.6, pitch_deg=4, yaw_deg=-28
     ),
     "interested": Act(
         0.5, _after(1).nod(1.8, 6, 1.1), AU01=2.2, AU02=2.5, AU05=1.2, AU12=1.3, pitch_deg=3, roll_deg=-9
@@ -91,19 +80,19 @@ ACTS = {
     "joking": Act(
         0.4,
         _after(0.5).nod(2.2, 4, 3.5),
-        AU01=0.6,
-        AU02=1.5,
+        AU01=1.3,
+        AU02=1,
         AU06=3.5,
         AU07=1,
         AU12=5,
-        AU25=3,
+        AU25=3.5,
         AU26=3,
-        pitch_deg=-16,
-        roll_deg=19,
+        pitch_deg=-19,
+        roll_deg=22,
     ),
     "neutral": Act(0.4, _blink(1.2)),
-    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.4, AU06=0.5, AU07=0.8, AU12=3, AU17=1.7, gaze_y_deg=-12, pitch_deg=-21),
-    "sad": Act(0.8, _blink(1.8, 0.25), AU01=3.8, AU04=3.2, AU15=3.2, AU17=1, AU45=0.4, gaze_y_deg=7, pitch_deg=5),
+    "proud": Act(0.7, _blink(1.7, 0.2), AU02=0.4, AU07=0.8, AU12=2.9, AU17=1.5, gaze_y_deg=-12, pitch_deg=-22),
+    "sad": Act(0.5, _blink(1.8, 0.25), AU01=5, AU04=3, AU05=0.8, AU15=3.7, AU18=1.3, gaze_y_deg=4),
     "sneaky": Act(
         0.5,
         _after(1.3).look_away(0.5, x_deg=-52),

@@ -65,11 +65,11 @@ LESSONS = {
     ),
     "proud": Lesson(
         "You feel good about something that you did.",
-        ("The chin goes up.", "There is a smile with closed lips.", "The cheeks go up a little."),
+        ("The chin goes up.", "There is a smile with closed lips.", "The head stays high."),
     ),
     "sad": Lesson(
         "You lost something, or something bad happened.",
-        ("The eyebrows go up in the middle.", "The corners of the mouth go down.", "The bottom lip pushes up."),
+        ("The eyebrows go up in the middle.", "The corners of the mouth go down.", "The lips push out a little."),
     ),
     "sneaky": Lesson(
         "You have a secret plan.",
