@@ -70,15 +70,21 @@ class Coach:
         verdict = self._classifier.classify(faces)
         return verdict.label if verdict else None
 
+    def _typical(self, emotion: str) -> dict[str, float]:
+        """Photographs average to a faint face, which is no use to aim at, so a unit of the prototype may raise it."""
+        known = self.model.emotions[emotion]
+        learnt, posed = levels(known.units), levels(known.centres["prototype"].units)
+        return {unit: max(learnt.get(unit, 0.0), posed.get(unit, 0.0)) for unit in MOVES}
+
     def coach(self, faces: Sequence[Face], target: str) -> Coaching:
         """Judge the most expressive stretch of an attempt."""
         stretch = fullest(faces)
         if not (verdict := self._classifier.classify(stretch)):
             raise InputError(NO_FACE)
-        shown, typical, sample = levels(verdict.units), levels(self.model.emotions[target].units), _sample(target)
+        shown, typical, sample = levels(verdict.units), self._typical(target), _sample(target)
         # Anything from the typical face to the sample's, which is larger than life, is that emotion.
-        goal = {unit: min(typical.get(unit, 0.0), sample[unit]) for unit in MOVES}
-        most = {unit: max(typical.get(unit, 0.0), sample[unit], _side_effect(unit, sample)) for unit in MOVES}
+        goal = {unit: min(typical[unit], sample[unit]) for unit in MOVES}
+        most = {unit: max(typical[unit], sample[unit], _side_effect(unit, sample)) for unit in MOVES}
         gaps = [Tip(unit, min(max(value, goal[unit]), most[unit]) - value) for unit, value in shown.items()]
         gaps = sorted(_one_for_the_chin([tip for tip in gaps if tip.change and tip.words]), key=lambda tip: -tip.size)
         if verdict.label == target:  # it worked, so nothing that the sample does was overdone
