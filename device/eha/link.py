@@ -197,7 +197,8 @@ def address(path: Path) -> Iterator[str]:
 
 def _face(measures: Measures) -> Face:
     why = measures.get("unreadable")
-    return Face(**measures | {"unreadable": why and Unreadable(why)})
+    typed: Measures = {"unreadable": why and Unreadable(why)}
+    return Face(**measures | typed)
 
 
 def _ask(request: Request, shape: type[T], wait_s: float = _WAIT_S) -> T:
