@@ -66,6 +66,17 @@ def test_an_earlier_class_is_deleted_with_its_recordings_and_the_rest_stays(care
         assert carer.post("/set-up/teach/delete", data={"class": name}).status_code == 400
 
 
+def test_a_taught_class_can_be_turned_on_in_another_place_later(carer):
+    rule = {"valence": "negative", "mild": "They may need a rest."}
+    assert learn_class(NewClass("tired", [], [list(POUT.faces(15))] * 3, rule, ["home"]))[0]
+    usual, address = list(load_profile("playground").state_priors), "/set-up/places/playground/state"
+    assert 'value="tired"' in carer.get(address).text
+    carer.post(address, data={"on": usual})
+    assert "tired" not in load_profile("playground").states
+    assert carer.post(address, data={"on": [*usual, "tired"]}).status_code == 200
+    assert load_profile("playground").states["tired"] == load_profile("home").states["tired"]
+
+
 def test_a_damaged_model_is_mended_without_a_terminal(carer, data_dir):
     teach("tired", POUT)
     teach("teasing", FROWN)

@@ -106,6 +106,10 @@ def test_a_carer_teaches_a_class_from_a_recording_and_starred_moments_and_goes_b
         expect(page.get_by_text("It has learnt only teasing")).to_be_visible()
         assert load_profile("home").states["only_teasing"].active
         check_page(page, "learning")
+        page.goto("/set-up/teach")
+        expect(page.get_by_role("button", name="Delete Only teasing")).to_be_visible()
+        check_page(page, "taught")
+        page.goto("/set-up/learning")
         tap(page, "Go back to how it was")
         expect(page.get_by_text("as it did before")).to_be_visible()
         assert "only_teasing" not in load_profile("home").states

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, get_args
 
+import msgspec
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -14,7 +15,7 @@ from eha.records import Intensity, Kind, Tone
 from eha.store.models import load_emotions
 from eha.web import fields
 from eha.web.guards import allow
-from eha.web.places import place_called
+from eha.web.places import place_called, places
 from eha.web.profiles import base_of
 from eha.web.replies import done, said
 from eha.web.sounds import PLAYING
@@ -30,16 +31,22 @@ _WORDING = ("seen", "seen_strong", "mild", "strong", "mild_reserved", "strong_re
 @allow("carer")
 def home(name: str, kind: Kind) -> ResponseReturnValue:
     profile = place_called(name)
-    rules = {label: (rule, _example(profile, rule)) for label, rule in _rules(profile, kind).items()}
+    offered = _taught_elsewhere(profile, kind)
+    rules = {label: (rule, _example(profile, rule)) for label, rule in {**_rules(profile, kind), **offered}.items()}
     records = load_emotions().emotions if kind == "emotion" else {}
-    return render_template("classes.html", name=name, kind=kind, profile=profile, rules=rules, records=records)
+    return render_template(
+        "classes.html", name=name, kind=kind, profile=profile, rules=rules, offered=offered, records=records
+    )
 
 
 @pages.post("")
 @allow("carer")
 def switch(name: str, kind: Kind) -> ResponseReturnValue:
-    rules, on = _rules(place_called(name), kind), request.form.getlist("on")
-    if changes := {label: {"active": not rule.active} for label, rule in rules.items() if rule.active != (label in on)}:
+    profile, on = place_called(name), request.form.getlist("on")
+    rules, offered = _rules(profile, kind), _taught_elsewhere(profile, kind)
+    changes = {label: {"active": not rule.active} for label, rule in rules.items() if rule.active != (label in on)}
+    changes |= {label: msgspec.to_builtins(rule) | {"active": True} for label, rule in offered.items() if label in on}
+    if changes:
         change_profile(name, {f"{kind}s": changes})
     return done(url_for(".home", name=name, kind=kind), "Saved.")
 
@@ -100,6 +107,13 @@ def _rules(profile: Profile, kind: Kind) -> Mapping[str, Rule]:
         abort(404, "This place only describes movements, so it has no states of mind or emotions.")
     rules: Mapping[str, Rule] = getattr(profile, f"{kind}s")
     return rules
+
+
+def _taught_elsewhere(profile: Profile, kind: Kind) -> dict[str, Rule]:
+    """The family's own classes that this place lacks, turned off, as another place has them."""
+    others = places().values() if kind == "state" else ()
+    lacking = ((label, rule) for other in others for label, rule in other.states.items() if label not in profile.states)
+    return {label: msgspec.structs.replace(rule, active=False) for label, rule in lacking}
 
 
 def _rule(profile: Profile, kind: Kind, label: str) -> Rule:

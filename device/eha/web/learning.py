@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from eha import index
 from eha.index.queries import state_corrections
 from eha.learn import feedback
-from eha.learn.feedback import forgetting
 from eha.web.guards import allow
 from eha.web.replies import done
 
@@ -22,7 +21,7 @@ def home() -> ResponseReturnValue:
         corrections=state_corrections(),
         least=feedback.LEAST_CORRECTIONS,
         rests=index.rests(),
-        damaged=forgetting.is_damaged(),
+        damaged=feedback.is_damaged(),
     )
 
 
@@ -50,5 +49,5 @@ def go_back() -> ResponseReturnValue:
 @pages.post("/mend")
 @allow("carer")
 def mend() -> ResponseReturnValue:
-    forgetting.mend()
+    feedback.mend()
     return done(url_for(".home"))

@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 from eha import index, link
 from eha.errors import InputError
 from eha.learn import feedback
-from eha.learn.feedback import forgetting
 from eha.learn.packed import PackedFaces
 from eha.store import clock
 from eha.web import fields
@@ -43,7 +42,7 @@ def home() -> ResponseReturnValue:
         places=_open_places(),
         least=feedback.LEAST_EXAMPLES,
         seconds=RECORDING_S,
-        taught=forgetting.taught_classes(),
+        taught=feedback.taught_classes(),
     )
 
 
@@ -92,7 +91,7 @@ def teach() -> ResponseReturnValue:
 @allow("carer")
 def delete() -> ResponseReturnValue:
     name = fields.line("class")
-    forgetting.delete_class(name)
+    feedback.delete_class(name)
     return done(url_for(".home"), f"{titled(name)} is deleted.")
 
 
