@@ -33,6 +33,8 @@ def at_rate(fps, items):
             yield replace(shown, time_s=number / fps)
             number += 1
         shown = item
+    if shown:
+        yield replace(shown, time_s=number / fps)
 
 
 def mirrored(items):

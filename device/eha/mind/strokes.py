@@ -17,6 +17,7 @@ LONE_DEG = 7.0  # and so does a single there-and-back under this
 INSISTENT_DEG = 26.0  # three large strokes, or several small ones, go back over this much of each other's ground
 EVEN = 0.3  # a stroke under this share of its neighbour is the head settling, not the same rhythm
 HURRIED_S = 1.3  # a speaker glances about and sways, so it takes a fourth stroke this soon after the first
+HURRIED_EVEN = 0.55  # and strokes more alike than this
 REMEMBERED = 8  # strokes
 PAST = 1.5  # a stroke this many times the last has swung through the place where that began
 UNRELATED = 4.0  # and one this many times a small one is no answer to it
@@ -102,6 +103,7 @@ class Strokes:
             undone_deg = sum(min(pair) for pair in pairwise(before) if min(pair) >= EVEN * max(pair))
             undone_deg += min(self._stroke_deg, before[0])
             hurried = len(before) > 2 and self._begun_s[-1] - self._begun_s[0] <= HURRIED_S
+            hurried &= min(before[:2]) >= HURRIED_EVEN * max(before[:2])
             return f"{way}_again" if undone_deg >= INSISTENT_DEG and (hurried or not speaking) else f"{way}_more"
         if before[0] < LONE_DEG:
             return f"{way}_small"
