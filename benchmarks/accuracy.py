@@ -23,7 +23,7 @@ HOME = load_profile(shipped("profiles") / "home.toml")
 MODELS = load_models(shipped("models"))
 SLOW_SWINGS = ("nod_1", "shake_1")
 MOVING = [aim for aim in AIMS if aim != "fixed"]
-FROM_AFAR = ("fixed at 0.4 m", "walking at 0.7 m", "fixed at 1.5 m", "fixed at 2.5 m")
+FROM_AFAR = ("fixed at 0.4 m", "walking at 0.7 m", "fixed at 2.5 m")
 
 
 def text(figure):

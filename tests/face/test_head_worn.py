@@ -77,10 +77,7 @@ def test_a_face_seen_from_below_shows_nothing_until_it_nods(below_deg):
     assert watch(above(Scene().still(0.5).nod(2))).displays == {"nod"}
 
 
-NOISY = pytest.mark.xfail(reason="with sensor noise, the darkest drawn head's pitch is too irregular for a ripple")
-
-
-@pytest.mark.parametrize("skin", ["light", "brown", pytest.param("dark", marks=NOISY)])
+@pytest.mark.parametrize("skin", ["light", "brown", "dark"])
 def test_a_nod_of_2_degrees_at_5_hz_is_found_at_70_cm(skin):
     frames = Scene().still(0.5).nod(2, size_deg=2, rate_hz=5).frames(30, Look(skin), width_px=NEAR_PX)
     assert watch(film(frames, NEAR_PX)).displays == {"nod"}

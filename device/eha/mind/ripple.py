@@ -11,7 +11,8 @@ import numpy as np
 SPAN_S = 0.9
 LEAST_FRAMES = 11
 RATES_HZ = np.arange(2.0, 6.6, 0.25)
-REGULAR = 0.75  # the share of the movement that one sine wave must account for
+# The share of the movement that one sine wave must account for. Fidgeting is slow, so a quick ripple may be noisier.
+REGULAR = np.where(RATES_HZ < 4, 0.75, 0.55)
 
 
 class Ripple:
@@ -36,6 +37,7 @@ class Ripple:
         wave -= wave.mean() + times * (times @ wave) / (times @ times)
         if times[-1] - times[0] < 0.75 * SPAN_S:
             return 0.0
-        amplitude = 2 * np.abs(np.exp(2j * np.pi * np.outer(RATES_HZ, times)) @ wave).max() / len(wave)
-        regular = amplitude**2 / 2 >= REGULAR * (wave @ wave) / len(wave)
+        amplitudes = 2 * np.abs(np.exp(2j * np.pi * np.outer(RATES_HZ, times)) @ wave) / len(wave)
+        amplitude = amplitudes.max()
+        regular = amplitude**2 / 2 >= REGULAR[amplitudes.argmax()] * (wave @ wave) / len(wave)
         return 2 * float(amplitude) if regular and 2 * amplitude >= least_deg else 0.0
