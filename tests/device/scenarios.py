@@ -44,9 +44,22 @@ def test_both_processes_come_back(device, signal):
 
 
 def test_a_stalled_source_is_noticed_and_taken_up_again(device):
-    device.sh(f"mkfifo -m 644 /srv/pipe; ln /srv/pipe /srv/new; ln {VIDEO} /srv/kept; mv /srv/new {VIDEO}")
-    device.until_status("no camera")
-    device.sh(f"mv /srv/kept {VIDEO}; true <> /srv/pipe; rm /srv/pipe")
+    """Whoever opens a file on which another holds a lease waits, with no error, until it is let go."""
+    device.put(
+        "/run/hold.py",
+        "import fcntl, os, shutil, signal\n"
+        "signal.signal(signal.SIGIO, signal.SIG_IGN)\n"
+        f"fcntl.fcntl(os.open(shutil.copy('{VIDEO}', '/srv/held'), os.O_WRONLY), fcntl.F_SETLEASE, fcntl.F_WRLCK)\n"
+        f"os.replace('/srv/held', '{VIDEO}')\n"
+        "signal.pause()\n",
+    )
+    start = len(device.logged())
+    device.sh("echo 3600 > /proc/sys/fs/lease-break-time; systemd-run --unit=hold python3 -S /run/hold.py")
+    try:
+        device.until_logged("the camera has stopped sending pictures", start)
+        device.until_status("no camera")
+    finally:
+        device.sh("systemctl stop hold")
     device.until_working()
     device.until_advice_is_heard()
 
