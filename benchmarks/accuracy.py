@@ -10,10 +10,10 @@ from accuracy_views import AIMS, CHANGES, Traces
 
 from eha.cli.terminal import note, progress_bar
 from eha.learn.datasets import load_datasets
-from eha.learn.evaluation import evaluate
-from eha.learn.labels import Vocabulary
-from eha.learn.mind_shipped import SETS
-from eha.learn.scores import score_advice, score_displays
+from eha.learn.datasets.labels import Vocabulary
+from eha.learn.scoring.evaluation import evaluate
+from eha.learn.scoring.scores import score_advice, score_displays
+from eha.learn.shipped.mind import SETS
 from eha.pipeline import Pipeline
 from eha.profile import load_profile
 from eha.store.models import load_models

@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from eha.learn.clips import Clip, Dataset, Span
-from eha.learn.evaluation import evaluate
 from eha.learn.measuring import STILL_S, held
 from eha.learn.packed import PackedFaces
-from eha.learn.summary import percent
+from eha.learn.scoring.evaluation import evaluate
+from eha.learn.scoring.summary import percent
 from eha.profile import load_profile
 from eha.records import UNITS, Face
 from eha.store.paths import shipped

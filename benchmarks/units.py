@@ -28,8 +28,8 @@ from eha.face.expression import ExpressionReader
 from eha.face.gaze import GazeReader
 from eha.face.mouth import read_mouth
 from eha.face.units import UnitMap
-from eha.learn import units
-from eha.learn.units_lessons import LIDS, OPENING_FRAMES, SHUT_SHARE, gap, held
+from eha.learn.shipped import units
+from eha.learn.shipped.units.lessons import LIDS, OPENING_FRAMES, SHUT_SHARE, gap, held
 from eha.records import UNITS
 from eha.sources import faces_in
 

@@ -11,7 +11,7 @@ from eha.errors import EhaError
 from eha.store.paths import shipped
 
 # In order: each part measures faces with the parts before it, so each gets a process that has not loaded the old ones.
-PARTS = {"shape": "shape", "cover": "cover", "units": "units", "mind": "mind_shipped", "emotions": "emotions_shipped"}
+PARTS = ("shape", "cover", "units", "mind", "emotions")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -24,7 +24,7 @@ if __name__ == "__main__":
                 sys.exit(status)
         sys.exit()
     try:
-        import_module(f"eha.learn.{PARTS[options.only]}").rebuild(options.data, shipped("models"), progress_bar)
+        import_module(f"eha.learn.shipped.{options.only}").rebuild(options.data, shipped("models"), progress_bar)
     except EhaError as error:
         note(f"rebuild: {error}")
         sys.exit(error.status)

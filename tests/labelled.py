@@ -2,8 +2,8 @@
 
 from eha.face.trace_format import TraceWriter
 from eha.learn.datasets import load_datasets
+from eha.learn.datasets.labels import Vocabulary
 from eha.learn.emotion_priors import PROTOTYPES
-from eha.learn.labels import Vocabulary
 from eha.learn.priors import prior_models
 from eha.puppet import Scene
 

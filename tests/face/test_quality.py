@@ -5,7 +5,7 @@ import pytest
 
 from eha.face import cover, mesh
 from eha.face.track import Track
-from eha.learn.cover import learn_cover
+from eha.learn.shipped.cover import learn_cover
 from eha.puppet import SKINS
 from eha.records import Frame, Unreadable
 from watching import portrait, shots, watch

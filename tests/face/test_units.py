@@ -9,7 +9,7 @@ import pytest
 from eha.face import mesh, networks
 from eha.face.expression import ExpressionReader
 from eha.face.gaze import GazeReader
-from eha.learn.units_changes import CHANGES, changed
+from eha.learn.shipped.units.changes import CHANGES, changed
 from eha.puppet import Look, Scene
 from eha.records import FULL_INTENSITY, UNITS
 

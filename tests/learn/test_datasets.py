@@ -6,8 +6,8 @@ import pytest
 from eha.errors import InputError
 from eha.face.trace import Trace
 from eha.learn.clips import Span
+from eha.learn.datasets.labels import Vocabulary
 from eha.learn.fitting import lesson_of
-from eha.learn.labels import Vocabulary
 from eha.learn.measuring import STILL_S
 from eha.learn.packed import PackedFaces
 from eha.puppet import Scene

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eha.errors import InputError
-from eha.learn.emotion_scores import BOTH, OURS, OURS_WITH_BASELINE, PAPER, Guess, area_under_roc, score_emotions
-from eha.learn.emotions import Sample
-from eha.learn.emotions_shipped import learn
-from eha.learn.evaluation import evaluate
-from eha.learn.report import to_html, to_json
+from eha.learn.fitting.emotions import Sample
+from eha.learn.scoring.emotions import BOTH, OURS, OURS_WITH_BASELINE, PAPER, Guess, area_under_roc, score_emotions
+from eha.learn.scoring.evaluation import evaluate
+from eha.learn.scoring.report import to_html, to_json
+from eha.learn.shipped.emotions import learn
 from eha.learn.training import train, undo
 from eha.mind.emotions import Classifier
 from eha.profile import load_profile

@@ -6,9 +6,9 @@ import pytest
 
 from eha.errors import InputError
 from eha.learn.clips import Clip
-from eha.learn.evaluation import evaluate
-from eha.learn.folds import count_folds, units_of
-from eha.learn.report import to_html, to_json
+from eha.learn.scoring.evaluation import evaluate
+from eha.learn.scoring.folds import count_folds, units_of
+from eha.learn.scoring.report import to_html, to_json
 from eha.learn.training import train
 from eha.profile import load_profile
 from eha.puppet import Scene

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 
 from eha.learn.clips import Clip, Span
-from eha.learn.displays import fit_displays
-from eha.learn.states import fit_states
+from eha.learn.fitting.displays import fit_displays
+from eha.learn.fitting.states import fit_states
 from eha.mind import Mind
 from eha.puppet import Scene
 from eha.store.models import load_models

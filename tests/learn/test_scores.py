@@ -8,10 +8,10 @@ from scipy import stats
 from scipy.optimize import linear_sum_assignment
 
 from eha.learn.clips import Clip, Span
-from eha.learn.intervals import f1, median, per_hour, share
 from eha.learn.priors import prior_models
-from eha.learn.replay import Event, Outcome, detections_in, replay
-from eha.learn.scores import count_matches, score_advice, score_displays, score_states
+from eha.learn.scoring.intervals import f1, median, per_hour, share
+from eha.learn.scoring.replay import Event, Outcome, detections_in, replay
+from eha.learn.scoring.scores import count_matches, score_advice, score_displays, score_states
 from eha.profile import load_profile
 from eha.puppet import Scene
 from eha.records import Reading

@@ -9,10 +9,10 @@ import pytest
 from eha.errors import InputError
 from eha.face import mesh, units
 from eha.face.expression import ExpressionReader
-from eha.learn import units_network, workers
-from eha.learn.units import rebuild
-from eha.learn.units_lessons import Lesson
-from eha.learn.units_priors import MEANINGS
+from eha.learn import workers
+from eha.learn.shipped.units import network, rebuild
+from eha.learn.shipped.units.lessons import Lesson
+from eha.learn.shipped.units.priors import MEANINGS
 from eha.puppet import Look, Scene
 from videos import write_video
 
@@ -22,7 +22,7 @@ SMILE = {"AU12": 3, "AU06": 2}
 
 @pytest.fixture(autouse=True)
 def briefly(monkeypatch):
-    monkeypatch.setattr(units_network, "_STEPS", 150)
+    monkeypatch.setattr(network, "_STEPS", 150)
     monkeypatch.setattr(workers, "cores", lambda: 1)
 
 
@@ -90,7 +90,7 @@ def smile_and_light(seed):
     bounds = np.zeros((400, len(MEANINGS), 2), np.float32)
     lit = Lesson("changes", terms + np.float32((0, 2)), bounds.copy(), terms)
     bounds[smiling == 1] = 3, 4
-    return units_network.train([Lesson("portraits", terms, bounds), lit], ["AU12"], np.arange(2), seed)
+    return network.train([Lesson("portraits", terms, bounds), lit], ["AU12"], np.arange(2), seed)
 
 
 def test_pairs_teach_a_unit_to_ignore_what_merely_goes_with_it():

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pgmpy.inference import DBNInference
 
-from eha.learn.displays import to_hmmlearn
-from eha.learn.states import STATE, to_pgmpy
+from eha.learn.fitting.displays import to_hmmlearn
+from eha.learn.fitting.states import STATE, to_pgmpy
 from eha.mind.displays import Hmm
 from eha.mind.states import Dbn
 from eha.store.models import load_models

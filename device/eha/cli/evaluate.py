@@ -10,7 +10,7 @@ from eha.cli.terminal import note, progress_bar
 from eha.errors import InputError
 
 if TYPE_CHECKING:
-    from eha.learn.evaluation import Evaluation
+    from eha.learn.scoring.evaluation import Evaluation
 
 
 def evaluate(
@@ -42,10 +42,10 @@ def evaluate(
 
     The models in use are never changed.
     """
-    from eha.learn import evaluation
     from eha.learn.datasets import load_datasets
-    from eha.learn.labels import Vocabulary
-    from eha.learn.report import to_html, to_json
+    from eha.learn.datasets.labels import Vocabulary
+    from eha.learn.scoring import evaluation
+    from eha.learn.scoring.report import to_html, to_json
     from eha.profile import load_profile
     from eha.store.files import write_atomically
     from eha.store.models import load_emotions, load_models
@@ -73,7 +73,7 @@ def evaluate(
 def _text(result: "Evaluation") -> str:
     from textwrap import fill
 
-    from eha.learn.summary import KEY, heading, sections
+    from eha.learn.scoring.summary import KEY, heading, sections
 
     lines = [fill(" ".join([*result.method, f"Advice follows the profile {result.profile}.", KEY]), 100)]
     for scores in result.datasets:

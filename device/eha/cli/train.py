@@ -36,7 +36,7 @@ def train(
         raise InputError("name a dataset to learn from, or use --undo")
     from eha.learn import training
     from eha.learn.datasets import load_datasets
-    from eha.learn.labels import Vocabulary
+    from eha.learn.datasets.labels import Vocabulary
     from eha.store.models import load_emotions, load_models
     from eha.store.paths import data_dir
 

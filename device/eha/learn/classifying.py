@@ -9,7 +9,7 @@ from pathlib import Path
 
 from eha.errors import InputError
 from eha.learn.clips import Clip
-from eha.learn.emotions import LEAST_FOR_BASELINE
+from eha.learn.fitting.emotions import LEAST_FOR_BASELINE
 from eha.learn.measuring import measure_files
 from eha.learn.workers import Progress
 from eha.mind.emotion_clips import Array, Description, describe

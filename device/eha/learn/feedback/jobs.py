@@ -12,9 +12,9 @@ from typing import Any
 from eha import index
 from eha.errors import EhaError, InputError
 from eha.index.queries import state_corrections
+from eha.learn.datasets.labels import Vocabulary
+from eha.learn.datasets.listing import plain_label
 from eha.learn.feedback.state import idle, post, status
-from eha.learn.labels import Vocabulary
-from eha.learn.listing import plain_label
 from eha.learn.packed import PackedFaces
 from eha.profile import load_profile
 from eha.profile.checks import Mistake, check_table, show

@@ -11,13 +11,20 @@ from pathlib import Path
 from eha.errors import InputError
 from eha.learn.clips import NONE, SMALL_FACES, Clip, Dataset, LabelKind
 from eha.learn.emotion_priors import prior_emotions
-from eha.learn.emotion_scores import OURS, EmotionScores, Guess, Guesser, Method, classes_of, score_emotions
-from eha.learn.emotions import Sample, baselines, fit_emotions, sample_all
 from eha.learn.fitting import Lesson, fit, lesson_of
-from eha.learn.folds import LeaveOut, count_folds, units_of
+from eha.learn.fitting.emotions import Sample, baselines, fit_emotions, sample_all
 from eha.learn.priors import prior_models
-from eha.learn.replay import Outcome, replay
-from eha.learn.scores import AdviceScores, DisplayScores, StateScores, score_advice, score_displays, score_states
+from eha.learn.scoring.emotions import OURS, EmotionScores, Guess, Guesser, Method, classes_of, score_emotions
+from eha.learn.scoring.folds import LeaveOut, count_folds, units_of
+from eha.learn.scoring.replay import Outcome, replay
+from eha.learn.scoring.scores import (
+    AdviceScores,
+    DisplayScores,
+    StateScores,
+    score_advice,
+    score_displays,
+    score_states,
+)
 from eha.learn.workers import Progress, Show, no_progress, run_all
 from eha.mind.emotion_clips import Array
 from eha.profile import Profile

@@ -8,10 +8,10 @@ from html import escape
 
 import msgspec
 
-from eha.learn import plots
-from eha.learn.evaluation import DatasetScores, Evaluation
-from eha.learn.replay import Outcome
-from eha.learn.summary import KEY, Section, heading, sections
+from eha.learn.scoring import plots
+from eha.learn.scoring.evaluation import DatasetScores, Evaluation
+from eha.learn.scoring.replay import Outcome
+from eha.learn.scoring.summary import KEY, Section, heading, sections
 from eha.records import DISPLAYS
 
 _HEAD = """<!doctype html>

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from eha.learn.intervals import Figure
-from eha.learn.replay import Outcome
+from eha.learn.scoring.intervals import Figure
+from eha.learn.scoring.replay import Outcome
 from eha.records import STEP_S
 
 _WIDTH, _LEFT, _RIGHT = 640, 130, 20

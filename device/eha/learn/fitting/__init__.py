@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from eha.learn.clips import OTHER, Clip, LabelKind
 from eha.learn.emotion_priors import prior_emotions
-from eha.learn.emotions import fit_emotions, samples_of
+from eha.learn.fitting.emotions import fit_emotions, samples_of
 from eha.tables import Models
 
 Lesson = tuple[LabelKind, Clip]
@@ -24,11 +24,11 @@ def fit(lessons: Sequence[Lesson], start: Models) -> Models:
     states = [clip for kind, clip in ordered if kind == "states"]
     models = start
     if any(clip.spans for clip in displays):
-        from eha.learn.displays import fit_displays
+        from eha.learn.fitting.displays import fit_displays
 
         models = fit_displays(displays, models)
     if any(clip.spans for clip in states):
-        from eha.learn.states import fit_states
+        from eha.learn.fitting.states import fit_states
 
         models = fit_states(states, models)
     emotions = start.emotions

@@ -1,14 +1,14 @@
 """The card beside `units.json`."""
 
-from eha.learn.units_acting import ACTIONS
-from eha.learn.units_priors import MEANINGS
-from eha.learn.units_samples import Samples
+from eha.learn.shipped.units.acting import ACTIONS
+from eha.learn.shipped.units.priors import MEANINGS
+from eha.learn.shipped.units.samples import Samples
 from eha.records import UNITS
 
 _CARD = """\
 # Action units
 
-Small networks that read {units} action units from the face mesh and the skin's texture. `eha.learn.units.rebuild` makes
+Small networks that read {units} action units from the face mesh and the skin's texture. `make models` makes
 them, from a seed. `docs/units.md` has the method and the scores.
 
 **No face here was coded in FACS.** The units are estimates from indirect labels, on a scale of our own: 0 is the
@@ -36,8 +36,9 @@ only if the map is refitted without the people scored.
 
 ## Priors
 
-- Which units each label implies (EMFACS prototypes) and which blendshapes stand for each: `eha/learn/units_priors.py`.
-- How each action moves the skin, for the portraits that are warped to act it: `eha/learn/units_acting.py`.
+- Which units each label implies (EMFACS prototypes) and which blendshapes stand for each:
+  `eha/learn/shipped/units/priors.py`.
+- How each action moves the skin, for the portraits that are warped to act it: `eha/learn/shipped/units/acting.py`.
 - AU27 is not learnt: it is the part of AU26 beyond a wide jaw drop. Lip gap, aperture, teeth and gaze are geometry and
   fixed thresholds, with the resting place of the iris taken from portraits.
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec import structs
 
 from eha.learn.datasets import load_datasets
+from eha.learn.datasets.labels import Vocabulary
 from eha.learn.fitting import fit, lesson_of
-from eha.learn.labels import Vocabulary
 from eha.learn.priors import prior_models
 from eha.learn.workers import Progress, no_progress
 from eha.store.models import save_models

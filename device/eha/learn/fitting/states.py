@@ -11,7 +11,7 @@ from pgmpy.models import DiscreteBayesianNetwork, DynamicBayesianNetwork
 from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
 from eha.learn.clips import Clip
-from eha.learn.examples import labelled, labels_in, origin, steps_of
+from eha.learn.fitting.examples import labelled, labels_in, origin, steps_of
 from eha.learn.priors import UNTAUGHT_STATE, UNTELLING, Table, row
 from eha.mind.cues import find_cues
 from eha.mind.displays import Displays

@@ -10,11 +10,11 @@ from eha.capture.pictures import read_picture
 from eha.errors import InputError
 from eha.face import mesh, texture, units
 from eha.face.view import Array
-from eha.learn.units_card import card
-from eha.learn.units_lessons import lessons
-from eha.learn.units_network import train
-from eha.learn.units_priors import MEANINGS, REGIONS, Region
-from eha.learn.units_samples import Samples, measure_all
+from eha.learn.shipped.units.card import card
+from eha.learn.shipped.units.lessons import lessons
+from eha.learn.shipped.units.network import train
+from eha.learn.shipped.units.priors import MEANINGS, REGIONS, Region
+from eha.learn.shipped.units.samples import Samples, measure_all
 from eha.learn.workers import Progress, no_progress
 from eha.store.files import write_atomically
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from eha.face import units
 from eha.face.view import Array
-from eha.learn.units_changes import CHANGES
-from eha.learn.units_priors import MEANINGS, POSED, Meaning
-from eha.learn.units_samples import TRAITS, Sample, Samples
+from eha.learn.shipped.units.changes import CHANGES
+from eha.learn.shipped.units.priors import MEANINGS, POSED, Meaning
+from eha.learn.shipped.units.samples import TRAITS, Sample, Samples
 
 # Each kind of lesson: how many of its rows a step of training draws, and how much they count together.
 KINDS = {

@@ -6,8 +6,8 @@ import numpy as np
 
 from eha.face import units
 from eha.face.view import Array
-from eha.learn.units_lessons import KINDS, Lesson
-from eha.learn.units_priors import MEANINGS
+from eha.learn.shipped.units.lessons import KINDS, Lesson
+from eha.learn.shipped.units.priors import MEANINGS
 
 # Two networks are trained apart and averaged. The linear one feels a mild action on any face; the bent one knows a
 # resting face better, and alone would flatten mild actions into it.

@@ -9,7 +9,7 @@ import numpy as np
 
 from eha.face import mesh, pose, units
 from eha.face.view import Array, Image
-from eha.learn.units_changes import Change, seeded, warped
+from eha.learn.shipped.units.changes import Change, seeded, warped
 
 _TWIN = dict(units.PAIRS)
 _FORWARD = (103, 332, 67, 297, 54, 284, 58, 288)  # with the others, these pin the outline of the face

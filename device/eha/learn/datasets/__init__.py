@@ -10,8 +10,8 @@ from pathlib import Path
 
 from eha.errors import InputError
 from eha.learn.clips import NONE, OTHER, Clip, Dataset, Span
-from eha.learn.labels import Vocabulary
-from eha.learn.listing import Entry, Notify, read_listing, refuse, tell
+from eha.learn.datasets.labels import Vocabulary
+from eha.learn.datasets.listing import Entry, Notify, read_listing, refuse, tell
 from eha.learn.measuring import measure_files
 from eha.learn.workers import Progress, no_progress
 

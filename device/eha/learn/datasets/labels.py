@@ -10,7 +10,7 @@ from difflib import get_close_matches
 
 from eha.errors import InputError
 from eha.learn.clips import NONE, OTHER, LabelKind
-from eha.learn.listing import Entry, Listing, plain_label
+from eha.learn.datasets.listing import Entry, Listing, plain_label
 from eha.records import DISPLAYS, NEUTRAL
 
 _TYPO_LIKENESS = 0.75  # one slip in a word of four letters

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from eha.learn.clips import Dataset
 from eha.learn.datasets import load_datasets
+from eha.learn.datasets.labels import Vocabulary
 from eha.learn.emotion_priors import PROTOTYPES, prior_emotions
-from eha.learn.emotions import fit_emotions, sample_all
-from eha.learn.evaluation import evaluate
-from eha.learn.labels import Vocabulary
+from eha.learn.fitting.emotions import fit_emotions, sample_all
 from eha.learn.priors import prior_models
+from eha.learn.scoring.evaluation import evaluate
 from eha.learn.workers import Progress, no_progress
 from eha.mind.emotion_clips import COUNT, IN_FACE
 from eha.mind.emotions import vector

@@ -12,8 +12,8 @@ from eha.capture.pictures import read_picture
 from eha.capture.video import Video
 from eha.face import mesh
 from eha.face.view import Array, Image
-from eha.learn.units_acting import ACTIONS
-from eha.learn.units_changes import CHANGES, Change, changed
+from eha.learn.shipped.units.acting import ACTIONS
+from eha.learn.shipped.units.changes import CHANGES, Change, changed
 from eha.learn.workers import Show, run_all
 from eha.store.table import Table
 

@@ -10,7 +10,7 @@ import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
 from eha.learn.clips import Clip
-from eha.learn.examples import labelled, labels_in, origin, steps_of
+from eha.learn.fitting.examples import labelled, labels_in, origin, steps_of
 from eha.learn.priors import Table, row
 from eha.mind.steps import Step
 from eha.tables import DisplayModel, Models

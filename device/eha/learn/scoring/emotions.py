@@ -12,9 +12,9 @@ from statistics import fmean
 import numpy as np
 
 from eha.learn.clips import NONE
-from eha.learn.emotions import Sample
-from eha.learn.intervals import Figure, share
-from eha.learn.scores import Classification, classification
+from eha.learn.fitting.emotions import Sample
+from eha.learn.scoring.intervals import Figure, share
+from eha.learn.scoring.scores import Classification, classification
 from eha.mind.emotion_clips import IN_FACE, Array
 from eha.mind.emotion_paper import BUCKETS, PaperClassifier, histogram
 from eha.mind.emotions import NONE_OF_THESE, Classifier

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from eha.learn.emotion_scores import OURS, PAPER, EmotionScores
-from eha.learn.evaluation import DatasetScores
-from eha.learn.intervals import Figure
-from eha.learn.replay import LAG_S
-from eha.learn.scores import LENIENT_FROM, AdviceScores, Classification, DisplayScores, StateScores
+from eha.learn.scoring.emotions import OURS, PAPER, EmotionScores
+from eha.learn.scoring.evaluation import DatasetScores
+from eha.learn.scoring.intervals import Figure
+from eha.learn.scoring.replay import LAG_S
+from eha.learn.scoring.scores import LENIENT_FROM, AdviceScores, Classification, DisplayScores, StateScores
 
 KEY = "Each figure has its count and, in brackets, a 95% interval."
 MOST_CLASSES_SHOWN = 24  # in a confusion matrix; the JSON has them all

@@ -1,0 +1,1 @@
+"""Models and labelled clips → scores, and the report of them."""
