@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import fields
+from pathlib import Path
 
 import cv2
 import pytest
@@ -80,6 +81,16 @@ def test_what_needs_no_pixels_loads_no_heavy_library(long_trace, arguments):
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"cv2", "ai_edge_litert", "hmmlearn", "pgmpy", "rich"}
+
+
+def test_a_run_keeps_openssl_out_of_its_memory(shake_video):
+    with start("run", "--record", "--json", f"loop:{shake_video}") as process:
+        assert process.stdout.readline()
+        mapped = Path(f"/proc/{process.pid}/maps").read_text()
+        process.terminate()
+        process.communicate()
+    assert "cv2" in mapped
+    assert "_hashlib" not in mapped
 
 
 def test_stills_are_measured_a_row_each_and_a_bad_one_does_not_lose_the_rest(tmp_path):

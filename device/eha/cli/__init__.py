@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from importlib import import_module
-from pkgutil import iter_modules
 from types import FrameType
 from typing import Annotated, NoReturn
 
@@ -14,11 +13,7 @@ from eha.cli.terminal import note
 from eha.errors import EhaError
 
 _TIDY_UP_S = 10
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _module in iter_modules(__path__):  # a command is a function with its module's name
-    if callable(_command := getattr(import_module(f"{__name__}.{_module.name}"), _module.name, None)):
-        app.command()(_command)
+_COMMANDS = ("demo", "run", "web", "profile", "events", "measure", "classify", "train", "evaluate", "doctor")
 
 
 def _show_version(asked: bool) -> None:
@@ -29,13 +24,21 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def _options(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """The Emotional Hearing Aid reads a partner's face, and says rarely and briefly what it saw."""
+
+
+def _app(arguments: list[str]) -> typer.Typer:
+    """With only the command that is asked for, if one is. Each is a function with its module's name."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback(context_settings={"help_option_names": ["-h", "--help"]})(_options)
+    for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
+        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
 
 
 def main() -> None:
@@ -46,7 +49,7 @@ def main() -> None:
             signal.signal(number, _stop)
     try:
         try:
-            app(prog_name="eha")
+            _app(sys.argv[1:])(prog_name="eha")
         finally:
             sys.stdout.flush()
     except EhaError as error:
