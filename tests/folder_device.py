@@ -11,11 +11,12 @@ from itertools import count, repeat
 from pathlib import Path
 
 from eha.deploy import CHECKOUT, keys, packing
-from eha.deploy.installer import bundle, releases, system
+from eha.deploy.installer import bundle, releases, system, wishes
 from eha.deploy.installer.changes import Changes
 from eha.deploy.installer.layout import Layout
 from eha.deploy.installer.services import AID, PAGES, Service
 
+HUSHED = {"muted": True, "camera_off": True, "volume_cap": 0.2}
 _CHANGES_TO_FILES = {"open", "os.link", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.symlink"}
 
 
@@ -26,7 +27,7 @@ def deploy_sh(*words, **options):
 
 
 def make_bundle(folder, key, made_s, does="works", **members):
-    """A bundle whose release `does` these things when it starts: works, migrates, ruins, crashes."""
+    """A bundle whose release `does` these things when it starts: works, migrates, ruins, hushed, crashes."""
     folder.mkdir(exist_ok=True)
     contents = {"application": {"does": does, "made.py": f"MADE = {made_s}", **members}, "libraries": {"a/b.txt": "c"}}
     for name, files in contents.items():
@@ -41,6 +42,14 @@ def sql(path, script):
         database.executescript(script)
 
 
+def switches(data):
+    return json.loads((data / "switches.json").read_text())
+
+
+def switch(data, **changes):
+    system.write(data / "switches.json", json.dumps(switches(data) | changes).encode())
+
+
 class Systemd:
     """Starting a release does to the data what its bundle says."""
 
@@ -52,9 +61,11 @@ class Systemd:
 
     def start(self):
         self.running, data = True, self.layout.data
-        if "migrates" in self._does() and json.loads((data / "switches.json").read_text())["version"] == 1:
+        if "migrates" in self._does() and switches(data)["version"] == 1:
             sql(data / "index.db", "ALTER TABLE events ADD COLUMN place; PRAGMA user_version = 2")
-            (data / "switches.json").write_text('{"version": 2, "silent": true}')
+            switch(data, version=2)
+        if "hushed" in self._does():
+            switch(data, **HUSHED)
         if "ruins" in self._does():
             sql(data / "index.db", "DELETE FROM events")
             (data / "pictures/1.jpg").unlink()
@@ -88,7 +99,7 @@ class Device:
         system.link(layout.current, layout.releases / manifest.release)
         sql(layout.data / "index.db", "PRAGMA journal_mode = WAL; PRAGMA user_version = 1; CREATE TABLE events (label)")
         self.record("agreeing")
-        (layout.data / "switches.json").write_text('{"version": 1, "muted": true}')
+        (layout.data / "switches.json").write_text(json.dumps(wishes.USUAL))
         (layout.data / "pictures/1.jpg").write_bytes(b"a picture")
         return self
 

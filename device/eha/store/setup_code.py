@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from eha.store.files import read_json, write_json
+from eha.store.files import read_json, refuse_newer, write_json
 from eha.store.paths import data_dir, data_path
 
 _FILE = "access", "setup-code.json"
@@ -47,6 +47,7 @@ def hash_code(code: str) -> str:
 
 def store_code_hash(hashed: str) -> None:
     """Make the code with this hash the install's own."""
+    refuse_newer(_path(), _VERSION)
     write_json(data_path(*_FILE), _Stored(_VERSION, hashed))
 
 

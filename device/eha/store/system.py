@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Literal
 
@@ -37,7 +38,7 @@ def ask(request: Literal["poweroff", "hotspot"]) -> None:
 def hand_in(bundle: IO[bytes]) -> None:
     """Give the installer a bundle, which it checks for itself. It restarts both services, and `last_update` follows."""
     inbox = Path(os.environ["EHA_INBOX"])
-    if (update := last_update()) and update.state == "working":
+    if is_updating():
         raise InputError("an update is already under way; wait until it has finished")
     room = min(MAX_BUNDLE_BYTES, shutil.disk_usage(inbox).free - _SPARE_BYTES)
     try:
@@ -50,6 +51,13 @@ def hand_in(bundle: IO[bytes]) -> None:
             os.link(draft.name, inbox / "update.eha")
     except OSError as error:
         raise EhaError(f"cannot keep the update: {error.strerror}; restart the device and try again") from error
+
+
+def is_updating() -> bool:
+    """Whether an update or a rollback is under way."""
+    with suppress(InputError):  # a report that cannot be read must not lock the pages for good
+        return (update := last_update()) is not None and update.state == "working"
+    return False
 
 
 def last_update() -> Update | None:

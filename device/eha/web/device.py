@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from eha import link
 from eha.board import bluetooth
+from eha.errors import EhaError
 from eha.store import clock, system
 from eha.store.switches import read_switches
 from eha.web import fields
@@ -15,6 +16,15 @@ from eha.web.sounds import PLAYING, QUIETEST_PERCENT, SAMPLE
 pages = Blueprint("device", __name__, url_prefix="/set-up")
 
 _BUNDLE_MB = system.MAX_BUNDLE_BYTES // MB
+# The installer carries these switches over if an update is undone, and signing in or out can be done again.
+_DURING_AN_UPDATE = ("now.mute", "device.camera", "device.cap", "access.admit", "access.sign_out", "place.set_clock")
+
+
+@pages.before_app_request
+def refuse_what_an_update_could_undo() -> None:
+    """A failed update puts the data back as it was, so a deletion or a change of place would silently be lost."""
+    if request.method == "POST" and request.endpoint not in (None, *_DURING_AN_UPDATE) and system.is_updating():
+        raise EhaError("an update is under way, so nothing was changed; try again in a few minutes")
 
 
 def status_if_running() -> link.Status | None:

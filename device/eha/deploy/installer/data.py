@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
-from eha.deploy.installer import system
+from eha.deploy.installer import system, wishes
 from eha.deploy.installer.bundle import check_room
 
 COPIES = "update-copies"
@@ -45,14 +45,18 @@ def copy(data: Path) -> None:
 
 
 def put_back(data: Path) -> None:
-    """Make the data what it was when it was copied. This takes no room, and can be started again."""
+    """Make the data what it was when it was copied, but no louder. This needs no room, and can be started again."""
     with as_owner(data):
-        if not (data / _TRIAL).exists():  # a carer has erased everything since
+        trial, switches = data / _TRIAL, data / wishes.SWITCHES
+        if not trial.exists():  # everything has been erased since
             return
         for entry in data.iterdir():
-            if entry.name != COPIES:
+            if entry.name not in (COPIES, switches.name):
                 system.remove(entry)
-        shutil.copytree(data / _TRIAL, data, symlinks=True, copy_function=os.link, dirs_exist_ok=True)
+        if quieter := wishes.quieter_switches(trial / switches.name, switches):
+            system.write(trial / switches.name, quieter, 0o600)
+        system.remove(switches)  # only now that the copy has all that it asked for
+        shutil.copytree(trial, data, symlinks=True, copy_function=os.link, dirs_exist_ok=True)
         os.sync()
 
 
@@ -86,7 +90,7 @@ def bring_back_older(data: Path) -> bool:
         older = data / _OLDER
         migrated = [path for path in _files(older) if _is_newer(data / path.relative_to(older), path)]
         for path in migrated:
-            shutil.copy2(path, data / path.relative_to(older))
+            _bring_back(path, data / path.relative_to(older))
         os.sync()
         return bool(migrated)
 
@@ -108,6 +112,15 @@ def empty(folder: Path) -> None:
     with as_owner(folder):
         for entry in folder.iterdir():
             system.remove(entry)
+
+
+def _bring_back(older: Path, newer: Path) -> None:
+    if older.name == wishes.SWITCHES:  # whole or not at all, since `put_back` reads them after a power cut
+        system.write(newer, wishes.quieter_switches(older, newer) or older.read_bytes(), 0o600)
+    elif older.suffix == ".json" and (settings := wishes.without_pictures(older, newer)):
+        system.write(newer, settings, 0o600)
+    else:
+        shutil.copy2(older, newer)
 
 
 def _files(folder: Path) -> list[Path]:
