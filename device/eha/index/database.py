@@ -22,6 +22,7 @@ FOLDER = "index"
 WAIT_S = 5.0  # for another writer
 RESCUED = ".rescued"  # beside a damaged file, once what can be read of it has been copied
 _LEAST_FREE_BYTES = 100_000
+_CACHE_KB = 256  # one piece of work seldom reads a page twice, and a run's thread would keep the memory
 _COMPANIONS = ("-wal", "-shm", "-journal", "")
 
 # Each step takes the format from its position to the next, in one transaction. A released step is never edited.
@@ -116,11 +117,10 @@ def connected() -> Iterator[sqlite3.Connection]:
         with locked(alone=False), closing(sqlite3.connect(path, WAIT_S, isolation_level=None)) as db:
             inode = path.stat().st_ino
             if shutil.disk_usage(path).free < _LEAST_FREE_BYTES:
-                db.execute(
-                    "PRAGMA locking_mode = EXCLUSIVE"
-                )  # needs no file to share, so a full disk can still be read
+                db.execute("PRAGMA locking_mode = EXCLUSIVE")  # needs no new file, so a full disk can still be read
             _migrate(db)
             db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             yield db
     except (sqlite3.Error, msgspec.ValidationError, UnicodeDecodeError) as error:
         raise _explain(error, inode) from error

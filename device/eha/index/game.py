@@ -2,11 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from random import Random
+from typing import TYPE_CHECKING
 
 from eha.index.corrections import labels
 from eha.index.database import reading
 from eha.index.rows import Event, fetch
+
+if TYPE_CHECKING:
+    from random import Random
 
 CHOICES = 3
 
@@ -19,7 +22,7 @@ class Question:
     choices: list[str]
 
 
-def question(random: Random, avoid: Collection[int] = ()) -> Question | None:
+def question(random: "Random", avoid: Collection[int] = ()) -> Question | None:
     """A confirmed event, if there is one; not one to `avoid` unless all are. Each label comes up equally often."""
     with reading() as db:
         rows = db.execute("SELECT id, kind, label FROM events WHERE checked AND kind != 'moment'").fetchall()

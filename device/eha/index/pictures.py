@@ -4,8 +4,8 @@ Each is a file whose name tells its event and profile, and whose modification ti
 when the database cannot be opened, and none is ever inside a database that is set aside or copied.
 """
 
-import hashlib
 import os
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -67,4 +67,4 @@ def _fresh(taken_s: float, days: int, now_s: float) -> bool:
 
 
 def _tag(profile: str) -> str:
-    return hashlib.sha256(profile.casefold().encode(errors="replace")).hexdigest()[:12]
+    return f"{zlib.crc32(profile.casefold().encode(errors='replace')):08x}"  # hashlib would cost a run 4 MB

@@ -1,6 +1,5 @@
 """An event, a query for some, and how each stands in the database."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -89,6 +88,7 @@ class Query:
     starred: bool | None = None
     checked: bool | None = None
     advised: bool | None = None
+    described: bool | None = None
 
     def where(self) -> tuple[str, list[object]]:
         """An SQL condition, and its parameters."""
@@ -104,6 +104,7 @@ class Query:
             "starred = ?": self.starred,
             "checked = ?": self.checked,
             "advised = ?": self.advised,
+            "described = ?": self.described,
         }
         given = {test: value for test, value in tests.items() if value is not None}
         return " AND ".join(given) or "1", list(given.values())
@@ -125,8 +126,8 @@ def day_of(number: int) -> date:
 
 
 def example_digest(event_id: int) -> str:
-    """The name under which training keeps its copy of an event's replay."""
-    return hashlib.sha256(f"event {event_id}".encode()).hexdigest()
+    """The name under which training keeps its copy of an event's replay. It has the shape of other clips' hashes."""
+    return f"{event_id:064x}"
 
 
 def to_event(row: Sequence[Any]) -> Event:

@@ -1,7 +1,5 @@
 """Holding a file's tables to the schema, with errors that name the key and the fix."""
 
-import difflib
-import json
 from collections.abc import Collection, Mapping
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -21,12 +19,16 @@ class Mistake(Exception):
 
 def show(value: object) -> str:
     """A user's key or value, short and on one line."""
+    import json  # here and below, so that a profile with no mistake costs a run no memory
+
     text = json.dumps(value, ensure_ascii=False, default=str)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
 
 
 def suggest(wrong: str, known: Collection[str]) -> str:
     """The fix for a name that is not among `known`."""
+    import difflib
+
     close = difflib.get_close_matches(wrong.casefold(), known, n=1)
     return f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
 

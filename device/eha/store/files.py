@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -28,7 +27,7 @@ class _Versioned(msgspec.Struct):
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` whole, or leave it as it was."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
@@ -44,23 +43,28 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink()
 
 
-def check_version(path: Path, found: int, known: int) -> None:
+def check_version(what: Path | str, found: int, known: int) -> None:
     """Refuse a file whose format is later than the one that this release knows."""
     if found > known:
-        raise NewerFormatError(f"{path} has format {found}, and this release reads up to {known}; update eha")
+        raise NewerFormatError(f"{what} has format {found}, and this release reads up to {known}; update eha")
 
 
 def refuse_newer(path: Path, known: int) -> None:
     """Before replacing a JSON file: one that is absent or damaged may go, but not one from a later release."""
     with suppress(OSError, *_DAMAGE):
-        check_version(path, msgspec.json.decode(path.read_bytes(), type=_Versioned).version, known)
+        check_version(path, version_of(path.read_bytes()), known)
+
+
+def version_of(content: bytes) -> int:
+    """The format of a JSON document, whatever else it holds."""
+    return msgspec.json.decode(content, type=_Versioned).version
 
 
 def read_json(path: Path, shape: type[T], version: int, fix: str) -> T:
     """The file as `shape`, a struct with a `version` field. `fix` says what to do when it is damaged."""
     try:
         content = path.read_bytes()
-        check_version(path, msgspec.json.decode(content, type=_Versioned).version, version)
+        check_version(path, version_of(content), version)
         return msgspec.json.decode(content, type=shape)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; {fix}") from error

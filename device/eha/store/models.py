@@ -7,7 +7,6 @@ import msgspec
 
 from eha.errors import InputError
 from eha.records import DISPLAYS
-from eha.store.cards import display_card, emotions_card, state_card
 from eha.store.files import read_json, write_atomically, write_json
 from eha.store.paths import data_dir, shipped
 from eha.tables import VERSION, DisplayModel, EmotionModel, Models, StateModel
@@ -39,6 +38,8 @@ def load_emotions(folder: Path | None = None) -> EmotionModel:
 
 def save_models(models: Models, folder: Path) -> None:
     """Write each model, with its card beside it."""
+    from eha.store.cards import display_card, emotions_card, state_card  # a run only loads
+
     for name, display in models.displays.items():
         _write(folder / "displays", name, display, display_card(name, display))
     for name, state in models.states.items():

@@ -3,25 +3,26 @@
 import os
 import stat
 from contextlib import suppress
-from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import platformdirs
+if TYPE_CHECKING:
+    from platformdirs import PlatformDirsABC
 
 
 def shipped(folder: str) -> Path:
     """The `models` or `profiles` folder that came with the program."""
-    return Path(str(resources.files("eha") / folder))
+    return Path(__file__).parents[1] / folder
 
 
 def data_dir() -> Path:
     """The one folder for what users make. It need not exist yet."""
-    return Path(os.environ.get("EHA_DATA_DIR") or platformdirs.user_data_dir("eha"))
+    return Path(os.environ.get("EHA_DATA_DIR") or _usual().user_data_dir)
 
 
 def cache_dir() -> Path:
     """What can be fetched or rendered again: the face models and the spoken phrases."""
-    return Path(os.environ.get("EHA_CACHE_DIR") or platformdirs.user_cache_dir("eha"))
+    return Path(os.environ.get("EHA_CACHE_DIR") or _usual().user_cache_dir)
 
 
 def socket_path() -> Path:
@@ -40,3 +41,9 @@ def data_path(*parts: str) -> Path:
     path = root.joinpath(*parts)
     path.parent.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def _usual() -> "PlatformDirsABC":
+    from platformdirs import PlatformDirs  # half a megabyte, and the wearable names its own folders
+
+    return PlatformDirs("eha")
