@@ -20,6 +20,7 @@ from msgspec.structs import replace as changed
 
 from eha import family, index, measure
 from eha.index.cutting import Cutter
+from eha.index.queries import batches
 from eha.index.replays import pack
 from eha.index.transfer import merge
 from eha.pipeline import Pipeline
@@ -91,6 +92,7 @@ def cpu_ms(work, repeats=3):
 
 def time_queries():
     today, rng = clock.now().time.date(), random.Random(0)
+    yesterday = today - timedelta(days=1)
     filters = {
         "label": ("agreeing", "bored"),
         "intensity": ("strong",),
@@ -104,7 +106,7 @@ def time_queries():
         index.Query(**dict(zip(filters, values, strict=True)))
         for values in itertools.product(*((None, *values) for values in filters.values()))
     ]
-    old = index.timeline(index.choices().first_day)[0].id
+    old, *doomed = (event.id for event in next(batches(size=4)))
     for name, work in (("a page of 50", index.events), ("count", index.count)):
         times = [cpu_ms(lambda: work(query), 1) for query in queries]  # noqa: B023
         print(
@@ -112,8 +114,8 @@ def time_queries():
         )
     for name, work in {
         "the oldest page": lambda: index.events(before=old + 10**7),
-        "a day's timeline": lambda: index.timeline(today - timedelta(days=1)),
-        "a day's hours": lambda: index.hours(today - timedelta(days=1)),
+        "a day's timeline": lambda: index.events(index.Query(since=yesterday, until=yesterday), 200),
+        "a day's hours": lambda: index.hours(yesterday),
         "a week's counts": lambda: index.week(today),
         "a week's counts of one label": lambda: index.week(today, index.Query(label="agreeing")),
         "labels and places": index.choices,
@@ -123,7 +125,7 @@ def time_queries():
         "usage": index.usage,
         "relabel": lambda: index.relabel(old, "display", "nod"),
         "note": lambda: index.note(old, str(rng.random())),
-        "delete": lambda: index.delete(index.timeline(index.choices().first_day, limit=2)[1].id),
+        "delete": lambda: index.delete(doomed.pop()),
     }.items():
         print(f"| {name} | {cpu_ms(work):.1f} |", flush=True)
 

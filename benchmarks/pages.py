@@ -17,6 +17,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from browsing import Site, chromium
 from eha import index, link
+from eha.index.queries import batches
 from eha.puppet import Scene
 from index import fill
 from videos import write_video
@@ -33,9 +34,9 @@ def cpu_s(pid):
 
 def addresses():
     longest = max(index.events(index.Query(checked=True), 200), key=lambda event: event.length_s)
-    days = index.choices()
-    middle = days.first_day + (days.last_day - days.first_day) / 2
-    every_filter = f"label=state:agreeing&intensity=strong&valence=positive&place=home&since={days.first_day}"
+    first, last = next(batches(size=1))[0].when.date(), index.events(limit=1)[0].when.date()
+    middle = first + (last - first) / 2
+    every_filter = f"label=state:agreeing&intensity=strong&valence=positive&place=home&since={first}"
     return [
         *("/now", "/now.json?detailed", "/place", "/sounds"),
         *("/look-back", f"/look-back?day={middle}", "/look-back?only=starred", f"/look-back/week?day={middle}"),

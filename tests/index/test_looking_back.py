@@ -41,6 +41,7 @@ def week():
         (Query(until=date(1970, 1, 1)), []),
         (Query(starred=True), [3]),
         (Query(advised=True), [0]),
+        (Query(described=False), [0, 1, 2, 3]),
         (Query(label="x' OR 1=1 --"), []),
     ],
 )
@@ -51,12 +52,16 @@ def test_queries_find_their_events(week, query, expected):
 def test_pages_follow_on_without_gaps(week):
     first = index.events(limit=2)
     assert first + index.events(before=first[-1].id) == week[::-1]
-    assert index.timeline(SATURDAY, limit=1) + index.timeline(SATURDAY, after=week[0].id) == week[:2]
+
+
+def test_the_day_before_skips_no_day_though_the_clock_once_went_back(week):
+    store(made(-5 * DAY, id=week[-1].id + 1))
+    assert [index.day_before(date(2026, 3, day)) for day in (17, 14, 9)] == [date(2026, 3, 15), date(2026, 3, 9), None]
 
 
 def test_a_day_is_the_familys_own_not_greenwichs():
     late = store(made(0, utc_offset_s=13 * 3600))
-    assert index.timeline(date(2026, 3, 15)) == [late] and late.when.hour == 1
+    assert everything(Query(since=date(2026, 3, 15))) == [late] and late.when.hour == 1
     assert [hour for hour, counts in enumerate(index.hours(date(2026, 3, 15))) if counts] == [1]
 
 
@@ -64,7 +69,7 @@ def test_a_week_counts_each_label_on_each_day(week):
     days = index.week(date(2026, 3, 17))
     assert [sum(count.events for count in counts) for counts in days.values()] == [0, 0, 0, 2, 2, 0, 1]
     assert index.Count("state", "agreeing", "positive", 1, 1) in days[SATURDAY]
-    assert index.choices().profiles == ["home", "playground", "school"] and index.choices().first_day == SATURDAY
+    assert index.choices().profiles == ["home", "playground", "school"]
 
 
 def test_relabelling_changes_what_queries_find_and_can_be_taken_back(week):

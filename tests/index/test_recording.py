@@ -179,7 +179,7 @@ def test_events_from_before_a_carers_visit_get_their_true_time(wall):
     scribe.redate()
     (event,) = everything()
     assert event.time_trusted and event.time_s == pytest.approx(time.time() - 600, abs=30)
-    assert index.timeline(event.when.date()) == [event]
+    assert everything(index.Query(since=event.when.date())) == [event]
 
 
 def test_advice_marked_unhelpful_is_offered_less_and_helpful_marks_bring_it_back():
@@ -204,6 +204,11 @@ def test_the_recorder_has_the_rests_ready_for_the_loop():
     with index.Recorder(pytest.fail) as recorder:
         pass
     assert recorder.rested(home).states["agreeing"].rest_s == 120 and recorder.rested(home) is recorder.rested(home)
+
+
+def test_recording_does_not_load_openssl():
+    code = "import sys, eha.index, eha.profile.timetable; sys.exit('_hashlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_the_index_and_feedback_load_no_heavy_library():

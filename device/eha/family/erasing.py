@@ -1,13 +1,11 @@
 """Erasing all that the device has seen and learnt, and every copy of it that the product has made."""
 
-from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 
 from eha.errors import EhaError, InputError
 from eha.family.restoring import REPLACED, STAGE
 from eha.index import database
-from eha.index.shredding import shred
+from eha.index.shredding import destroy, empty
 from eha.learn.feedback import idle
 from eha.learn.feedback.state import FOLDER as FEEDBACK
 from eha.learn.history import locked_history
@@ -30,18 +28,18 @@ def erase(*, profiles: bool = False) -> None:
     root = data_dir()
     with idle(), locked_history() as history:
         with database.locked(alone=True):
-            _empty(database.folder(), but=() if profiles else ("settings.json",))
+            empty(database.folder(), but=() if profiles else ("settings.json",))
         for state in history.states() - load_models(shipped("models")).states.keys():
             with suppress(EhaError):  # a profile that cannot be changed must not keep the rest from being erased
                 remove_state(state)
         for name in ("models", "trainer", "reports", "update-copies", STAGE, REPLACED):
-            _destroy(root / name)
+            destroy(root / name)
         for name in ("trainings", FEEDBACK):
-            _empty(root / name, but=("lock",))
+            empty(root / name, but=("lock",))
     if profiles:
         place = _shipped_place()
         for path in (root / TIMETABLE, root / "profiles", *cache_dir().glob("speech-*")):
-            _destroy(path)
+            destroy(path)
         select_profile(place)
     sync_folder(root)
 
@@ -52,19 +50,3 @@ def _shipped_place() -> str:
         if not load_profile().describe_only:
             return selected_profile() if is_shipped(selected_profile()) else DEFAULT_PROFILE
     return CAUTIOUS_PROFILE
-
-
-def _destroy(path: Path) -> None:
-    """A link is removed, and never followed."""
-    if path.is_dir() and not path.is_symlink():
-        _empty(path)
-        path.rmdir()
-    else:
-        shred(path)
-
-
-def _empty(folder: Path, but: Collection[str] = ()) -> None:
-    for path in list(folder.iterdir()):
-        if path.name not in but:
-            _destroy(path)
-    sync_folder(folder)

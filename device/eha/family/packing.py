@@ -62,7 +62,8 @@ def backup(show: Show = lambda share: None) -> Iterator[bytes]:
 
     It has no passwords, and no event's picture, which would outlive its expiry there.
     """
-    spout, events, files, expected = _Spout(), 0, 0, index.count()
+    spout, events, files = _Spout(), 0, 0
+    expected, cap_mb = index.count(), index.settings().cap_mb  # either may refuse, which must come before any piece
     with zipfile.ZipFile(spout, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, batch in enumerate(whole_events()):
             # The replays are compressed already.
@@ -76,7 +77,7 @@ def backup(show: Show = lambda share: None) -> Iterator[bytes]:
                 while chunk := file.read(_CHUNK_BYTES):
                     entry.write(chunk)
                     yield spout.draw()
-        archive.writestr(_entry(MANIFEST), msgspec.json.encode(_manifest(events, files)))
+        archive.writestr(_entry(MANIFEST), msgspec.json.encode(_manifest(events, files, cap_mb)))
     yield spout.draw()
 
 
@@ -95,7 +96,7 @@ def _files() -> Iterator[tuple[str, Path]]:
                 yield name, path
 
 
-def _manifest(events: int, files: int) -> Manifest:
+def _manifest(events: int, files: int, cap_mb: int) -> Manifest:
     """A setting that is damaged is left out, so that the rest can still be saved."""
     timetable: tuple[Slot, ...] = ()
     switches = None
@@ -103,4 +104,4 @@ def _manifest(events: int, files: int) -> Manifest:
         timetable = load_timetable()
     with suppress(InputError):
         switches = stored_switches().changed(earpiece=None)
-    return Manifest(events=events, files=files, cap_mb=index.settings().cap_mb, timetable=timetable, switches=switches)
+    return Manifest(events=events, files=files, cap_mb=cap_mb, timetable=timetable, switches=switches)

@@ -14,6 +14,7 @@ from eha import index
 from eha.errors import InputError
 from eha.family.packing import Manifest
 from eha.family.unpacking import Backup
+from eha.index.shredding import destroy
 from eha.index.transfer import merge
 from eha.index.upkeep import KEPT_FREE_BYTES, MB
 from eha.learn.feedback import idle
@@ -23,7 +24,7 @@ from eha.profile.editing import MAX_PROFILES, own_profiles
 from eha.profile.reading import profiles_in, read_profile
 from eha.profile.timetable import FILE as TIMETABLE
 from eha.profile.timetable import load_timetable, save_timetable
-from eha.store.files import write_atomically
+from eha.store.files import NewerFormatError, write_atomically
 from eha.store.paths import data_dir
 from eha.store.switches import set_switches, stored_switches
 
@@ -69,12 +70,12 @@ def restore(file: IO[bytes], show: Show = lambda share: None) -> Restored:
 @contextmanager
 def _stage() -> Iterator[Path]:
     stage = data_dir() / STAGE
-    shutil.rmtree(stage, ignore_errors=True)  # a power cut may have left one
+    destroy(stage)  # a power cut may have left one
     stage.mkdir()
     try:
         yield stage
     finally:
-        shutil.rmtree(stage, ignore_errors=True)
+        destroy(stage)  # it may hold the trainer's pictures
 
 
 @contextmanager
@@ -96,6 +97,7 @@ class _Settings:
 
     def __init__(self, stage: Path, manifest: Manifest, remarks: list[str]) -> None:
         self._stage, self._manifest, self._remarks = stage, manifest, remarks
+        self._names: list[str] = []  # of what has been replaced
         folders = (data_dir() / REPLACED / str(number) for number in count(1))
         self._replaced = next(folder for folder in folders if not folder.exists())
 
@@ -109,8 +111,7 @@ class _Settings:
         for path in self._stage.glob("trainer/**/*.json"):
             if not (target := data_dir() / path.relative_to(self._stage)).exists() and path.is_file():
                 write_atomically(target, path.read_bytes())
-        if self._replaced.exists():
-            names = ", ".join(sorted(path.stem for path in self._replaced.iterdir()))
+        if names := ", ".join(self._names):
             self._remarks.append(f"These are as in the backup now: {names}. Their old files are in {self._replaced}.")
 
     def _try(self, what: str, step: Callable[[], None]) -> None:
@@ -139,8 +140,8 @@ class _Settings:
         if not target.exists() and len(own_profiles()) >= MAX_PROFILES:
             raise InputError(f"there is room for {MAX_PROFILES} places")
         if not target.exists() or not filecmp.cmp(path, target, shallow=False):
-            self._keep(target)
-            write_atomically(target, path.read_bytes())
+            with self._replacing(target, read_profile):
+                write_atomically(target, path.read_bytes())
 
     def _timetable(self) -> None:
         try:
@@ -148,8 +149,8 @@ class _Settings:
         except InputError:
             same = False
         if self._manifest.timetable and not same:
-            self._keep(data_dir() / TIMETABLE)
-            save_timetable(self._manifest.timetable)
+            with self._replacing(data_dir() / TIMETABLE, lambda _: load_timetable()):
+                save_timetable(self._manifest.timetable)
 
     def _voice(self) -> None:
         """The child's later choices stand, and a backup never makes the device louder than a carer allows."""
@@ -160,6 +161,16 @@ class _Settings:
                 **chosen, volume=ours.volume or theirs.volume, volume_cap=min(ours.volume_cap, theirs.volume_cap)
             )
 
-    def _keep(self, path: Path) -> None:
-        if path.exists():
+    @contextmanager
+    def _replacing(self, path: Path, read: Callable[[Path], object]) -> Iterator[None]:
+        """Keep a copy of a file that is about to be replaced. A later release's file is refused."""
+        if existed := path.exists():
+            try:
+                read(path)
+            except NewerFormatError:
+                raise
+            except InputError:
+                pass  # damaged, and about to be mended
             write_atomically(self._replaced / path.name, path.read_bytes())
+        yield
+        self._names += [path.stem] * existed

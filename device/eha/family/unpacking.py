@@ -15,7 +15,7 @@ from eha.errors import InputError
 from eha.family.packing import EVENTS, FILES, MANIFEST, MOST_BACKUP_BYTES, VERSION, Manifest
 from eha.index.rows import MOST_ID, Event
 from eha.index.transfer import BATCH, Whole
-from eha.store.files import check_version
+from eha.store.files import check_version, version_of
 
 _MOST_AT_ONCE = 16_000_000  # bytes of anything that is read into memory whole, the zip's own list of names included
 _MOST_FILES = 50_000
@@ -23,10 +23,6 @@ _NOT_WHOLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowErro
 _Batch = Annotated[
     list[tuple[Event, Annotated[bytes, msgspec.Meta(max_length=500_000)]]], msgspec.Meta(max_length=BATCH)
 ]
-
-
-class _Versioned(msgspec.Struct):
-    version: int
 
 
 class _Sips(io.RawIOBase):
@@ -61,7 +57,7 @@ class Backup:
             if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries.values()):
                 raise ValueError("it has been packed again by another program")
             content = self._whole(entries.pop(MANIFEST))
-            check_version(Path("this backup"), msgspec.json.decode(content, type=_Versioned).version, VERSION)
+            check_version("this backup", version_of(content), VERSION)
             self.manifest = msgspec.json.decode(content, type=Manifest)
             self._batches = [entries.pop(name) for name in sorted(entries) if EVENTS.fullmatch(name)]
             self._files = list(entries.values())

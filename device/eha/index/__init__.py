@@ -4,7 +4,7 @@ from eha.index.corrections import confirm, delete, helpful, labels, note, relabe
 from eha.index.export import export_csv, export_json
 from eha.index.game import Question, question
 from eha.index.pictures import picture
-from eha.index.queries import Choices, Count, choices, count, event, events, hours, replay, timeline, week
+from eha.index.queries import Choices, Count, choices, count, day_before, event, events, hours, replay, week
 from eha.index.recorder import Recorder
 from eha.index.replays import Mark, Replay
 from eha.index.rests import rests, with_rests
@@ -34,6 +34,7 @@ __all__ = [
     "choices",
     "confirm",
     "count",
+    "day_before",
     "delete",
     "event",
     "events",
@@ -53,7 +54,6 @@ __all__ = [
     "settings",
     "star",
     "tidy",
-    "timeline",
     "unlabel",
     "usage",
     "week",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eha.index.database import reading
 from eha.index.replays import Replay, unpack
-from eha.index.rows import EVERYTHING, MOST_ID, Event, EventKind, Query, day_of, fetch, select
+from eha.index.rows import EVERYTHING, MOST_ID, Event, EventKind, Query, day_number, day_of, fetch, select
 from eha.records import Valence
 
 _BATCH = 1000
@@ -30,8 +30,6 @@ class Choices:
 
     labels: list[tuple[EventKind, str]]
     profiles: list[str]
-    first_day: date | None
-    last_day: date | None
 
 
 def event(event_id: int) -> Event:
@@ -58,9 +56,11 @@ def events(query: Query = EVERYTHING, limit: int = 50, before: int | None = None
     return _page(query, "<", MOST_ID if before is None else before, "DESC", limit)
 
 
-def timeline(day: date, query: Query = EVERYTHING, limit: int = 200, after: int | None = None) -> list[Event]:
-    """A page of one day's events, in the order in which they began. The next is `after` the last one's id."""
-    return _page(replace(query, since=day, until=day), ">", -1 if after is None else after, "ASC", limit)
+def day_before(day: date) -> date | None:
+    """The latest earlier day that has an event."""
+    with reading() as db:
+        (number,) = db.execute("SELECT max(day) FROM events WHERE day < ?", [day_number(day)]).fetchone()
+    return None if number is None else day_of(number)
 
 
 def batches(query: Query = EVERYTHING, size: int = _BATCH) -> Iterator[list[Event]]:
@@ -92,13 +92,11 @@ def week(last_day: date, query: Query = EVERYTHING) -> dict[date, list[Count]]:
 
 
 def choices() -> Choices:
-    """The labels, places and days that events have."""
+    """The labels and places that events have."""
     with reading() as db:
         found = db.execute("SELECT DISTINCT label, kind, profile FROM events").fetchall()
-        ends = db.execute("SELECT (SELECT min(day) FROM events), (SELECT max(day) FROM events)").fetchone()
-    first, last = (None if number is None else day_of(number) for number in ends)
     labels = [(kind, label) for label, kind in sorted({row[:2] for row in found})]
-    return Choices(labels, sorted({row[2] for row in found}), first, last)
+    return Choices(labels, sorted({row[2] for row in found}))
 
 
 def state_corrections() -> int:

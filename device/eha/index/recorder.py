@@ -6,15 +6,16 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from math import inf
 from typing import TYPE_CHECKING, Self
 
 from eha.errors import EhaError
 from eha.index.cutting import Cut, Cutter, Moment
-from eha.index.database import WAIT_S, DamagedError, database_path, unrescued_files
+from eha.index.database import WAIT_S, DamagedError, database_path, folder, unrescued_files
 from eha.index.rests import rests, with_rests
 from eha.index.scribe import Entry, Scribe
-from eha.index.storage import settings
+from eha.index.storage import Settings, settings
 from eha.index.upkeep import TIDY_EVERY_BYTES, tidy
 from eha.profile import Label, Profile
 
@@ -38,7 +39,9 @@ class Recorder:
         self._report = report
         self._takes_pictures = encode is not None
         self._cutter, self._scribe = Cutter(self._finished), Scribe(encode)
-        self._settings = settings()
+        self._settings = Settings()
+        with suppress(EhaError):  # its own thread reports that
+            self._settings = settings()
         self._waiting: deque[Entry] = deque()
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._work, name="index", daemon=True)
@@ -120,9 +123,7 @@ class Recorder:
                 self._catch_up()
                 self._tell(None if self._fits else _STARRED_FILL_IT)
             except DamagedError:
-                self._tell(
-                    f"The archive was damaged. It is set aside in {database_path().parent}, and a new one begun."
-                )
+                self._tell(f"The archive was damaged. It is set aside in {folder()}, and a new one begun.")
                 self._tidied_s = -inf
                 if self._waiting and not database_path().exists():
                     continue

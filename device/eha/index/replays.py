@@ -12,6 +12,7 @@ import numpy as np
 
 from eha.errors import InputError
 from eha.records import STEP_S, UNITS, Face, Unreadable
+from eha.store.files import check_version
 
 VERSION = 1
 MOST_FRAMES = 4000
@@ -19,7 +20,7 @@ MOST_S = 32.0  # what milliseconds in 16 bits can hold
 _MOST_BYTES = 1_000_000
 _LEAST_GAP_S = 1 / 45  # a faster camera's frames are thinned
 _UNOBSERVED = -32768
-_REASONS = (None, *Unreadable)
+_REASONS = (None, *Unreadable)  # stored by position, so a new reason goes at the end
 
 # Each measure's step. They are well under its noise, so a replay reads as the live face did.
 _MEASURES = {
@@ -54,8 +55,11 @@ class Replay:
     advice_s: float | None
 
 
-class _Packed(msgspec.Struct, array_like=True):
-    version: Annotated[int, msgspec.Meta(ge=1, le=VERSION)]
+class _Versioned(msgspec.Struct, array_like=True):
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Packed(_Versioned):
     steps: dict[str, Annotated[float, msgspec.Meta(gt=0, le=10)]]  # each measure's name and step
     changes: bytes  # int16 (measures, frames), each from the frame before; all the low bytes, then all the high
     marks: list[Mark]
@@ -102,7 +106,9 @@ def check(stored: bytes) -> _Packed:
     """Refuse what is not a replay."""
     try:
         inflater = zlib.decompressobj()
-        packed = msgspec.msgpack.decode(inflater.decompress(stored, _MOST_BYTES), type=_Packed)
+        content = inflater.decompress(stored, _MOST_BYTES)
+        check_version("this event's replay", msgspec.msgpack.decode(content, type=_Versioned).version, VERSION)
+        packed = msgspec.msgpack.decode(content, type=_Packed)
         frames, extra = divmod(len(packed.changes), 2 * len(packed.steps) or 1)
         if not inflater.eof or extra or frames > MOST_FRAMES or not {"time_s", "seen"} <= packed.steps.keys():
             raise ValueError("its frames do not add up")

@@ -1,9 +1,12 @@
-"""Deleting a file so that the disk's free blocks do not keep what it held."""
+"""Deleting files so that the disk's free blocks do not keep what they held."""
 
 import os
 import stat
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+
+from eha.store.files import sync_folder
 
 _CHUNK_BYTES = 1 << 20
 
@@ -22,3 +25,20 @@ def shred(path: Path) -> int:
                 os.fsync(file.fileno())
     path.unlink(missing_ok=True)
     return size
+
+
+def destroy(path: Path) -> None:
+    """Shred a file, or a folder and all that is in it. A link is removed, and never followed."""
+    if path.is_dir() and not path.is_symlink():
+        empty(path)
+        path.rmdir()
+    else:
+        shred(path)
+
+
+def empty(folder: Path, but: Collection[str] = ()) -> None:
+    """Destroy what is in a folder."""
+    for path in list(folder.iterdir()):
+        if path.name not in but:
+            destroy(path)
+    sync_folder(folder)

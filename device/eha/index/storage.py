@@ -1,7 +1,6 @@
 """What a carer has chosen to keep: the size cap, and which profiles keep pictures."""
 
-from contextlib import suppress
-from pathlib import Path
+import os
 from typing import Annotated
 
 import msgspec
@@ -9,7 +8,7 @@ from msgspec import Meta
 
 from eha.errors import InputError
 from eha.index.database import FOLDER, folder
-from eha.store.files import NewerFormatError, read_json, write_json
+from eha.store.files import NewerFormatError, read_json, refuse_newer, write_json
 from eha.store.paths import data_path
 
 VERSION = 1
@@ -31,9 +30,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def settings() -> Settings:
-    """The settings. If they cannot be read, those that do least harm: no pictures, and no event pruned early."""
+    """The settings. If they cannot be read, those that do least harm: no pictures, and no event pruned early.
+
+    A later release's are refused, since to guess at them would destroy pictures that a carer chose to keep.
+    """
+    path = folder() / _FILE
     try:
-        return _read(folder() / _FILE)
+        return read_json(path, Settings, VERSION, "") if os.path.lexists(path) else Settings()
+    except NewerFormatError:
+        raise
     except InputError:
         return Settings(cap_mb=MOST_CAP_MB)
 
@@ -41,17 +46,5 @@ def settings() -> Settings:
 def save(chosen: Settings) -> None:
     """Store the settings, unless a later release wrote those that are there."""
     path = data_path(FOLDER, _FILE)
-    try:
-        _read(path)
-    except NewerFormatError:
-        raise
-    except InputError:
-        pass  # damaged, and about to be mended
+    refuse_newer(path, VERSION)
     write_json(path, chosen)
-
-
-def _read(path: Path) -> Settings:
-    with suppress(OSError):
-        if not path.exists():
-            return Settings()
-    return read_json(path, Settings, VERSION, "set the size cap again")

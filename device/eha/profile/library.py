@@ -9,7 +9,7 @@ from eha.errors import InputError
 from eha.profile.checks import show, suggest
 from eha.profile.reading import ROOT_PROFILE, profiles_in, read_profile
 from eha.profile.schema import Profile
-from eha.store.files import locked, read_json, write_json
+from eha.store.files import locked, read_json, refuse_newer, write_json
 from eha.store.paths import data_dir, shipped
 
 DEFAULT_PROFILE = ROOT_PROFILE
@@ -83,6 +83,7 @@ def select_undated(name: str) -> None:
 
 def _store(chosen: Selection) -> None:
     with locked(SELECTION_FILE) as path:
+        refuse_newer(path, _SELECTION_VERSION)
         write_json(path, chosen)
 
 

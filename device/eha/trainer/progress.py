@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 
 from eha.errors import EhaError
-from eha.store.files import locked, read_json, write_json
+from eha.store.files import locked, read_json, refuse_newer, write_json
 from eha.store.paths import data_dir
 
 VERSION = 1
@@ -44,4 +44,5 @@ def count(emotion: str, *, tried: bool = False, matched: bool = False, spotted: 
 def start_again() -> None:
     """Forget every count."""
     with locked(FILE) as path:
+        refuse_newer(path, VERSION)
         path.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eha import index
+from eha.errors import InputError
 from eha.records import Valence
 from eha.store import clock
 from eha.web import fields
@@ -29,12 +30,11 @@ def home() -> ResponseReturnValue:
     day = _day(today)
     query = replace(asked(), since=day, until=day)
     hours = [_by_valence(counts) for counts in index.hours(day, query)]
-    earlier = index.events(index.Query(until=day - timedelta(days=1)), limit=1)
     return render_template(
         "day.html",
         day=day,
         today=today,
-        earlier=earlier[0].when.date() if earlier else None,
+        earlier=index.day_before(day),
         later=day + timedelta(days=1) if day < today else None,
         hours=hours,
         total=sum(sum(hour.values()) for hour in hours),
@@ -66,6 +66,8 @@ def week() -> ResponseReturnValue:
 @allow("carer", "child")
 def find() -> ResponseReturnValue:
     query = asked()
+    if query.since and query.until and query.since > query.until:
+        raise InputError("From is after Until. Go back, and swap them.")
     return render_template(
         "find.html",
         today=clock.now().time.date(),

@@ -34,10 +34,9 @@ def recordings() -> dict[str, PackedFaces]:
 @pages.get("")
 @allow("carer")
 def home() -> ResponseReturnValue:
-    starred = index.events(index.Query(starred=True), limit=2 * feedback.MOST_EXAMPLES)
     return render_template(
         "teach.html",
-        starred=[event for event in starred if not event.described],
+        starred=index.events(index.Query(starred=True, described=False), limit=2 * feedback.MOST_EXAMPLES),
         today=clock.now().time.date(),
         places=_open_places(),
         least=feedback.LEAST_EXAMPLES,
