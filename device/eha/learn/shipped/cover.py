@@ -1,6 +1,6 @@
 """Learn what a covered face looks like, by drawing hands, masks and things over photographs of bare ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import cv2
@@ -9,10 +9,12 @@ import numpy as np
 from numpy.random import Generator
 
 from eha.capture.pictures import read_picture
+from eha.errors import InputError
 from eha.face import cover, mesh
 from eha.face.track import Track
 from eha.face.view import Array, Image, View
-from eha.learn.workers import Progress, no_progress
+from eha.learn.progress import counted
+from eha.learn.workers import Progress, Show, no_progress
 from eha.records import Frame
 from eha.sources import is_picture
 from eha.store.files import write_atomically
@@ -44,18 +46,20 @@ def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
     """Write `cover.json` and its card in `out`. FER+ is there for its expressions, which FairFace lacks."""
     fairface = sorted((data / "faces-fairface").glob("*.jpg"), key=lambda path: int(path.stem))
     ferplus = sorted(filter(is_picture, (data / "emotions-ferplus").rglob("*")))
+    if not (fairface and ferplus):
+        raise InputError(f"{data} lacks faces-fairface or emotions-ferplus; give the folder that holds the sets")
     with progress("Learning what a covered face looks like") as show:
         model = learn_cover(fairface[:1500] + ferplus[::8], show)
     write_atomically(out / cover.FILE, msgspec.json.encode(model) + b"\n")
     write_atomically(out / "cover.md", CARD.encode())
 
 
-def learn_cover(photographs: Sequence[Path], show: Callable[[float], None] = lambda _: None) -> cover.Cover:
+def learn_cover(photographs: Sequence[Path], show: Show = lambda share: None) -> cover.Cover:
     """The network that tells these faces from the same ones covered."""
-    return fit(*map(np.array, zip(*examples(photographs, show), strict=True)))
+    return _fit(*map(np.array, zip(*_examples(photographs, show), strict=True)))
 
 
-def fit(looks: Array, hidden: Array) -> cover.Cover:
+def _fit(looks: Array, hidden: Array) -> cover.Cover:
     """The network for (N, terms) looks, and whether each is covered."""
     from sklearn.neural_network import MLPClassifier
 
@@ -66,23 +70,22 @@ def fit(looks: Array, hidden: Array) -> cover.Cover:
     return cover.Cover(cover.VERSION, *(layer.astype(float).round(4).tolist() for layer in layers))
 
 
-def examples(photographs: Sequence[Path], show: Callable[[float], None]) -> Iterator[tuple[Array, bool]]:
+def _examples(photographs: Sequence[Path], show: Show) -> Iterator[tuple[Array, bool]]:
     """Each face's look and whether it is covered: twice bare and twice not, each at a random distance."""
     random, before = np.random.default_rng(0), None
-    for done, path in enumerate(photographs):
-        show(done / len(photographs))
+    for path in counted(photographs, show):
         if not (found := mesh.in_still(picture := read_picture(path))):
             continue
         view = found.view().zoomed(1.2)
         face, points = np.ascontiguousarray(view.crop(picture, SIDE)[..., ::-1]), view.into_crop(found.points, SIDE)
         for hidden in (False, False, True, True):
-            image = covered(face, points, face if before is None else before, random) if hidden else face
+            image = _covered(face, points, face if before is None else before, random) if hidden else face
             if (look := _look(image, random)) is not None:
                 yield look, hidden
         before = face
 
 
-def covered(face: Image, points: Array, other: Image, random: Generator) -> Image:
+def _covered(face: Image, points: Array, other: Image, random: Generator) -> Image:
     """The face with something over its mouth or, less often, its eyes. `other` is a picture to cut cloth from."""
     span = float(np.linalg.norm(np.subtract(*points[mesh.EYE_CORNERS, :])))
     over_eyes, kind = random.random() < 0.2, random.integers(4)

@@ -1,14 +1,13 @@
-"""Learn the reference face that head pose is measured against, from portraits laid out as the London set is."""
+"""Learn the reference face that head pose is measured against, from the London portraits."""
 
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from eha.capture.pictures import read_picture
-from eha.errors import InputError
 from eha.face import mesh, pose
 from eha.face.view import Array
+from eha.learn.shipped.portraits import resting_meshes
 from eha.learn.workers import Progress, no_progress
 from eha.store.files import write_atomically
 
@@ -34,20 +33,12 @@ A held smile still moves it by about 1° on those portraits.
 def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
     """Write `shape.json` and its card in `out`."""
     with progress("Learning the reference face"):
-        shape = learn_shape(data / "faces-london")
+        shape = _average(resting_meshes(data).astype(float))
     write_atomically(out / pose.SHAPE_FILE, msgspec.json.encode(shape) + b"\n")
     write_atomically(out / "shape.md", CARD.encode())
 
 
-def _mesh(path: Path) -> Array:
-    if not (found := mesh.in_still(read_picture(path))):
-        raise InputError(f"{path} shows no face; remove it")
-    return found.points
-
-
-def learn_shape(portraits: Path) -> pose.Shape:
-    """The average of the folder's `*_neutral_front.jpg`."""
-    meshes = np.array([_mesh(path) for path in sorted(portraits.glob("*_neutral_front.jpg"))], float)
+def _average(meshes: Array) -> pose.Shape:
     meshes -= meshes.mean(1, keepdims=True)
     meshes /= np.linalg.norm(np.diff(meshes[:, mesh.EYE_CORNERS], axis=1), axis=2, keepdims=True)
     weights = np.zeros(meshes.shape[1])

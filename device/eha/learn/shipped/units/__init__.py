@@ -6,10 +6,10 @@ import msgspec
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from eha.capture.pictures import read_picture
-from eha.errors import InputError
 from eha.face import mesh, texture, units
 from eha.face.view import Array
+from eha.learn.progress import counted
+from eha.learn.shipped.portraits import resting_meshes
 from eha.learn.shipped.units.card import card
 from eha.learn.shipped.units.lessons import lessons
 from eha.learn.shipped.units.network import train
@@ -28,7 +28,7 @@ def rebuild(data: Path, out: Path, progress: Progress = no_progress, seed: int =
 def measure(data: Path, progress: Progress = no_progress) -> tuple[Samples, Array]:
     """The terms of every face that the map is learnt from, and the mean face that they were measured against."""
     with progress("Measuring faces for the action units") as show:
-        template = _mean_face(data / "faces-london")
+        template = _mean_face(resting_meshes(data))
         return measure_all(data, units.Measurer(template).measure, show), template
 
 
@@ -36,10 +36,9 @@ def fit(samples: Samples, template: Array, progress: Progress = no_progress, see
     """The map that these samples teach."""
     with progress("Learning the action units") as show:
         taught, parts = list(lessons(samples, seed)), []
-        for region in REGIONS:
+        for region in counted(REGIONS, show):
             names = [name for name, meaning in MEANINGS.items() if meaning.region is region]
             parts.append(train(taught, names, _seen(region), seed))
-            show(len(parts) / len(REGIONS))
     return units.UnitModel(units.VERSION, [(x, y, z) for x, y, z in template.astype(object)], parts)
 
 
@@ -49,12 +48,9 @@ def save(model: units.UnitModel, samples: Samples, out: Path) -> None:
     write_atomically(out / "units.md", card(samples).encode())
 
 
-def _mean_face(portraits: Path) -> Array:
-    """The average of London's front views at rest, made symmetrical, with the eyes level and at the origin."""
-    found = [mesh.in_still(read_picture(path)) for path in sorted(portraits.glob("*_neutral_front.jpg"))]
-    if not any(found):
-        raise InputError(f"{portraits} holds no face named *_neutral_front.jpg; give the folder that holds the sets")
-    faces = np.array([each.points - each.points.mean(axis=0) for each in found if each], float)
+def _mean_face(meshes: Array) -> Array:
+    """Their average, made symmetrical, with the eyes level and at the origin."""
+    faces = np.array([points - points.mean(axis=0) for points in meshes], float)
     face = (faces / faces.std(axis=(1, 2), keepdims=True)).mean(axis=0)
     reflection = face * (-1, 1, 1)
     face = (face + reflection[linear_sum_assignment(((face[:, None] - reflection) ** 2).sum(axis=2))[1]]) / 2

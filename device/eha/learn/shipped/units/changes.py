@@ -33,7 +33,7 @@ def warped(image: Image, points: Array, moved: Array) -> Image:
 
 
 def _width_px(points: Array) -> float:
-    return float(np.linalg.norm(points[234] - points[454]))
+    return float(np.linalg.norm(np.subtract(*points[mesh.EARS, :])))
 
 
 def _mirrored(image: Image, points: Array) -> tuple[Image, Array]:
