@@ -123,9 +123,10 @@ def test_every_bad_row_is_named_at_once_up_to_a_screenful(tmp_path):
     assert told[20:] == ["and 480 more"]
 
 
-def test_times_under_another_heading_are_not_ignored(tmp_path):
-    (tmp_path / "labels.csv").write_text("file,label,Start (ms),End (ms)\n")
-    with pytest.raises(InputError, match="name it start_s"):
+@pytest.mark.parametrize("headings", ["Start (ms),End (ms)", "startTime,endTime", "onset,offset", "start_s,Stop"])
+def test_times_under_another_heading_are_not_ignored(tmp_path, headings):
+    (tmp_path / "labels.csv").write_text(f"file,label,{headings}\n")
+    with pytest.raises(InputError, match=r"name it (start|end)_s"):
         load(tmp_path)
 
 

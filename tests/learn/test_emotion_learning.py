@@ -113,6 +113,16 @@ def test_a_typo_does_not_become_an_emotion_even_in_a_score(tmp_path):
         load(acted(tmp_path, {"hapy": {}, "sad": {}}))
 
 
+def test_asking_for_every_new_emotion_takes_the_names_of_states_too_but_not_a_lone_typo(tmp_path):
+    acted(tmp_path, {"interested": {}, "thinking": {}, "sulky": {}, "hapy": {}}, "ab")
+    (dataset,) = load(tmp_path, training=True, new_emotions=["all"], told=(told := []))
+    assert dataset.kind == "emotions" and "did you mean happy" in told[0]
+    table = tmp_path / "labels.csv"
+    table.write_text(table.read_text().replace("sulky", "sulkie", 1).replace("hapy", "sulky"))
+    with pytest.raises(InputError, match="the only example of sulkie; a new emotion needs two"):
+        load(tmp_path, training=True, new_emotions=["all"])
+
+
 def test_a_few_clips_move_an_emotion_only_a_little_and_count_once(tmp_path):
     folder, before = acted(tmp_path / "set", {"happy": {}}, "ab"), load_emotions().emotions["happy"].units["AU12"]
     once = train(load(folder, training=True)).after.emotions

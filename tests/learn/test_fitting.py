@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 
 from eha.learn.clips import Clip, Span
-from eha.learn.fitting.displays import fit_displays
-from eha.learn.fitting.states import fit_states
+from eha.learn.fitting import fit
+from eha.learn.fitting.examples import Lesson
 from eha.mind import Mind
 from eha.puppet import Scene
 from eha.store.models import load_models
@@ -18,6 +18,14 @@ def clips(label, act, count):
     scene = act(REST)
     spans = (Span(label, 2, scene.duration_s),) if label else ()
     return [Clip(Path(f"{label}{n}"), f"{label}{n}", list(scene.still(1).faces(15)), spans) for n in range(count)]
+
+
+def fit_displays(examples, start):
+    return fit([Lesson("displays", clip) for clip in examples], start)
+
+
+def fit_states(examples, start):
+    return fit([Lesson("states", clip) for clip in examples], start)
 
 
 def test_one_example_leaves_a_display_near_its_prior():
@@ -50,6 +58,13 @@ def test_a_new_state_chooses_the_displays_that_tell_it_from_the_rest():
 
     assert believed(REST.pucker(3)) == {"sulking"}
     assert believed(REST.still(20).smile(3)) == set()
+
+
+def test_a_lesson_is_read_once_for_many_folds_and_again_for_other_display_models():
+    start, (clip,) = load_models(), clips("unsure", lambda scene: scene.tilt(2), 1)
+    lesson, blind = Lesson("states", clip), {**start.displays, "tilt": start.displays["teeth"]}
+    assert lesson.cues(start.displays) is lesson.cues(load_models().displays)
+    assert lesson.cues(start.displays).grades.any() and not lesson.cues(blind).grades.any()
 
 
 def test_one_wrong_label_does_not_overturn_a_state():

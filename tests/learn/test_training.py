@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import nullcontext
 from itertools import count
 
 import pytest
@@ -47,6 +48,30 @@ def test_earlier_lessons_still_count_after_their_files_are_gone(tmp_path):
     teach(a)
     shutil.rmtree(a)
     assert teach(b) == together
+
+
+def test_two_tables_in_one_folder_are_two_datasets(tmp_path):
+    folder = nods(tmp_path / "nods")
+    header, *rows = (folder / "labels.csv").read_text().splitlines()
+    (folder / "a.csv").write_text("\n".join([header, *rows[:3]]))
+    (folder / "b.csv").write_text("\n".join([header, *rows[3:]]))
+    together = teach(folder)
+    undo()
+    teach(folder / "a.csv")
+    assert teach(folder / "b.csv") == together
+
+
+def test_a_card_counts_no_people_where_none_are_named(tmp_path):
+    assert teach(nods(tmp_path / "nods", [""])).displays["nod"].learnt_from.endswith("; then 2 examples")
+
+
+def test_each_stage_of_a_training_shows_its_progress_to_the_end(tmp_path):
+    teach(nods(tmp_path / "nods"))
+    datasets = load(smiles(tmp_path / "states", "interested"), smiles(tmp_path / "emotions", "happy"), training=True)
+    shares = {}
+    train(datasets, lambda stage: nullcontext(shares.setdefault(stage, []).append))
+    assert len(shares) == 5
+    assert all(len(each) >= 6 and each == sorted(each) and each[-1] == 1 for each in shares.values())
 
 
 def test_a_corrected_label_corrects_the_model(tmp_path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -54,3 +54,14 @@ class Dataset:
     folder: Path
     kind: LabelKind | None
     clips: tuple[Clip, ...]
+    table: Path | None = None  # of its labels, where that is not the folder's labels.csv
+
+    @property
+    def source(self) -> Path:
+        """What tells it from other datasets, even from another table's in the same folder."""
+        return (self.table or self.folder).resolve()
+
+
+def labels_in(clips: Iterable[Clip]) -> list[str]:
+    """Every label that has a span."""
+    return sorted({span.label for clip in clips for span in clip.spans})

@@ -22,6 +22,8 @@ from eha.face.trace import Trace
 from eha.face.trace_format import TraceWriter
 from eha.learn.clips import Clip, LabelKind, Span
 from eha.learn.packed import PackedFaces
+from eha.learn.progress import counted
+from eha.learn.workers import Show
 from eha.store.files import read_json, sync_folder, write_atomically, write_json
 from eha.store.models import load_models, save_models
 from eha.store.paths import data_dir, data_path
@@ -34,7 +36,7 @@ _RECORD = "training.json"
 class Example(msgspec.Struct, frozen=True):
     """A clip that has been learnt from. Its trace is kept, so that every training can count each clip just once."""
 
-    dataset: str  # its folder's absolute path
+    dataset: str  # the absolute path of its `source`
     kind: LabelKind
     file: str
     person: str
@@ -81,11 +83,13 @@ class History:
             raise InputError(f"an earlier example is damaged ({error}); train on {example.dataset} again") from error
         return Clip(Path(example.file), example.person, faces, example.spans, example.digest)
 
-    def adopt(self, models: Models, kept: Sequence[Example], new: Mapping[Example, Clip]) -> None:
+    def adopt(
+        self, models: Models, kept: Sequence[Example], new: Mapping[Example, Clip], show: Show = lambda share: None
+    ) -> None:
         """Put the user's `models` in use, with the examples that they keep and the new ones."""
         with self._draft((*kept, *new)) as draft:
             save_models(models, draft)
-            for example, clip in new.items():
+            for example, clip in counted(new.items(), show):
                 text = io.StringIO()
                 writer = TraceWriter(text)
                 for face in clip.faces:

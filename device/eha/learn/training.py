@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from eha.errors import InputError
 from eha.learn.clips import Clip, Dataset
-from eha.learn.fitting import fit, lesson_of
+from eha.learn.fitting import fit, lessons_in
+from eha.learn.fitting.examples import Lesson
 from eha.learn.history import Example, locked_history
+from eha.learn.progress import counted
 from eha.learn.workers import Progress, no_progress
 from eha.store.models import load_models
 from eha.store.paths import shipped
@@ -47,19 +49,21 @@ def train(
     """
     new: dict[Example, Clip] = {}
     for dataset in datasets:
-        folder = str(dataset.folder.resolve())
-        for kind, clip in filter(None, (lesson_of(dataset.kind, clip) for clip in dataset.clips)):
-            new[Example(folder, kind, str(clip.file), clip.person, clip.digest, clip.spans)] = clip
+        source = str(dataset.source)
+        for lesson in lessons_in(dataset):
+            clip = lesson.clip
+            new[Example(source, lesson.kind, str(clip.file), clip.person, clip.digest, clip.spans)] = clip
     new = {example: new[example] for example in {(e.kind, e.digest, e.spans): e for e in new}.values()}
     taught = Counter(span.label for example in new for span in example.spans)
     if not taught:
         raise InputError("no clip has both a face that can be read and a label to learn; add some that do")
     sources = {(example.kind, source) for example in new for source in (example.dataset, example.digest)}
-    with locked_history() as history, progress("Training") as show:
+    with locked_history() as history:
         before, earlier = load_models(), history.examples()
         kept = [e for e in earlier if (e.kind, e.dataset) not in sources and (e.kind, e.digest) not in sources]
-        lessons = [(e.kind, history.clip(e)) for e in kept] + [(e.kind, clip) for e, clip in new.items()]
-        show(0.2)
+        with progress("Reading what was taught before") as show:
+            lessons = [Lesson(example.kind, history.clip(example)) for example in counted(kept, show)]
+        lessons += [Lesson(example.kind, clip) for example, clip in new.items()]
         plain = load_models(shipped("models"))
         learnt = {span.label for example in earlier if example.kind != "emotions" for span in example.spans}
         start = Models(
@@ -67,10 +71,10 @@ def train(
             _reset(before.states, plain.states, learnt),
             (plain if any(example.kind == "emotions" for example in earlier) else before).emotions,
         )
-        after = fit(lessons, start)
-        show(0.8)
+        after = fit(lessons, start, progress)
         if adopted := accept is None or accept(before, after):
-            history.adopt(_own_models(after, plain), kept, new)
+            with progress("Saving") as show:
+                history.adopt(_own_models(after, plain), kept, new, show)
     return Training(before, after, dict(sorted(taught.items())), len(earlier) - len(kept), len(kept), adopted)
 
 
@@ -93,9 +97,8 @@ def forget(state: str) -> list[Path]:
             else:
                 kept.append(replace(example, spans=spans))
         states = {name: model for name, model in models.states.items() if name != state}
-        history.adopt(
-            _own_models(Models(models.displays, states, models.emotions), load_models(shipped("models"))), kept, {}
-        )
+        own = _own_models(Models(models.displays, states, models.emotions), load_models(shipped("models")))
+        history.adopt(own, kept, {})
         needed = {example.digest for example in kept}
         return [path for example in spent if example.digest not in needed for path in history.copies(example)]
 

@@ -43,7 +43,7 @@ def load_datasets(
     grouped = [_by_file(entries, problems) for _, entries in labelled]
     if training:
         grouped = [{file: rows for file, rows in files.items() if _teaches(rows)} for files in grouped]
-    _check_lone_examples(grouped, vocabulary, problems, notices)
+    _check_lone_examples(grouped, vocabulary, problems, notices, training)
     refuse(problems, notify)
     tell(notices, notify)
 
@@ -53,7 +53,7 @@ def load_datasets(
     datasets = []
     for listing, (kind, _), files in zip(listings, labelled, grouped, strict=True):
         clips = [_label(measured[file], rows, problems, notices, training) for file, rows in files.items()]
-        datasets.append(Dataset(listing.folder, kind, tuple(clip for clip in clips if clip)))
+        datasets.append(Dataset(listing.folder, kind, tuple(clip for clip in clips if clip), listing.table))
     refuse(problems, notify)
     tell(notices, notify)
     return datasets
@@ -78,7 +78,11 @@ def _by_file(entries: Sequence[Entry], problems: list[str]) -> dict[Path, list[E
 
 
 def _check_lone_examples(
-    grouped: Sequence[dict[Path, list[Entry]]], vocabulary: Vocabulary, problems: list[str], notices: list[str]
+    grouped: Sequence[dict[Path, list[Entry]]],
+    vocabulary: Vocabulary,
+    problems: list[str],
+    notices: list[str],
+    training: bool,
 ) -> None:
     examples: dict[str, list[Entry]] = defaultdict(list)
     for entry in (row for files in grouped for rows in files.values() for row in rows):
@@ -86,7 +90,7 @@ def _check_lone_examples(
     for label, (first, *others) in examples.items():
         if others or label in (NONE, OTHER):
             continue
-        if label in vocabulary.new_states | vocabulary.new_emotions:
+        if label in vocabulary.new_states | vocabulary.new_emotions or (training and not vocabulary.knows(label)):
             new = "state" if label in vocabulary.new_states else "emotion"
             problems.append(f"{first.where}: this is the only example of {label}; a new {new} needs two or more")
         else:

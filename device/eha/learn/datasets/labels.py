@@ -69,6 +69,10 @@ class Vocabulary:
             felt.difference(emotions),
         )
 
+    def knows(self, label: str) -> bool:
+        """Whether a label has a model of any kind, or was asked for by name."""
+        return label in DISPLAYS or label in self.states or label in self.emotions or label in (NONE, OTHER)
+
     def unused(self, listings: Sequence[Listing]) -> list[str]:
         """A problem for each option that matches no label, and so is likely a typo."""
         theirs = {entry.label for listing in listings for entry in listing.entries}
@@ -105,6 +109,8 @@ class Vocabulary:
             if kind == "emotions" and can_add and (EVERY in self.new_emotions or not (training or hint)):
                 if training and not _NAME.fullmatch(label):
                     problems.append(f"{found}, and cannot name one; {_NAME_RULE}")
+                elif hint:
+                    notices.append(f"{found}{hint}, so it is a new one; if it is a typo, use --map {name}=LABEL")
                 ours.add(label)
             elif hint or (training and kind != "displays"):
                 add = f", add it with --new-{kind[:-1]} {name}" if can_add else ""
@@ -120,6 +126,8 @@ class Vocabulary:
         return DISPLAYS if kind == "displays" else self.states if kind == "states" else self.emotions - {EVERY}
 
     def _kind(self, listing: Listing, rows: Mapping[str, Sequence[Entry]]) -> LabelKind:
+        if EVERY in self.new_emotions and rows.keys().isdisjoint(DISPLAYS) and not all(map(self.knows, rows)):
+            return "emotions"  # though a long list of them has `thinking` and `unsure` too
         kinds: list[LabelKind] = [self.kind] if self.kind else ["displays", "states", "emotions"]
         found: dict[LabelKind, list[str]] = {}
         for kind in kinds:  # a name may be of two kinds, as `interested` is, and any dataset may call a rest neutral

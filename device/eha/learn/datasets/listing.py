@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 from math import nan
 from pathlib import Path
 
@@ -22,6 +22,10 @@ MAX_ENTRIES = 200_000
 _MAX_LINES_SHOWN = 20
 _LABELS_FILE = "labels.csv"
 _TABLE_SUFFIXES = frozenset({".csv", ".tsv"})
+_TIME_COLUMNS = {
+    ours: re.compile(rf"({words})(time|frame|sec|m?s?(?![a-z]))")
+    for ours, words in {"start_s": "start|begin|onset", "end_s": "end|stop|offset"}.items()
+}
 _VIDEO_SUFFIX = re.compile(r"\.(3gp|avi|flv|h264|m2?ts|m4v|mkv|mov|mp4|mpe?g|ogv|webm|wmv)", re.IGNORECASE)
 
 
@@ -44,6 +48,7 @@ class Listing:
     folder: Path
     labelled: bool
     entries: tuple[Entry, ...]
+    table: Path | None = None  # as a Dataset's
 
 
 def plain_label(text: str) -> str:
@@ -85,10 +90,10 @@ def read_listing(path: Path, problems: list[str], notify: Notify) -> Listing:
 
 def _from_table(path: Path, problems: list[str]) -> Listing:
     table = Table(path, ["file", "label"])
-    for column in table.columns:
+    for column, (ours, alike) in product(table.columns, _TIME_COLUMNS.items()):
         # Ignoring such a column would quietly spread each label over its whole clip.
-        if (match := re.match(r"(start|end)(?![a-z])", column)) and f"{match[1]}_s" not in table.columns:
-            raise InputError(f"{path} has a column {column[:40]!r}; name it {match[1]}_s, and give times in seconds")
+        if alike.match(column) and ours not in table.columns:
+            raise InputError(f"{path} has a column {column[:40]!r}; name it {ours}, and give times in seconds")
     names = cache(lambda folder: {file.name.lower(): file for file in folder.glob("*")})
     entries, rows = [], 0
     for rows, row in enumerate(table, 1):
@@ -99,7 +104,7 @@ def _from_table(path: Path, problems: list[str]) -> Listing:
             problems.append(str(error))
     if not rows:
         raise InputError(f"{path} has a header but no rows; add a row for each clip")
-    return Listing(path.parent, True, tuple(entries))
+    return Listing(path.parent, True, tuple(entries), None if path.name.lower() == _LABELS_FILE else path)
 
 
 def _entry(row: Row, names: Callable[[Path], dict[str, Path]]) -> Entry:

@@ -9,10 +9,11 @@ import msgspec
 import numpy as np
 from hmmlearn.hmm import CategoricalHMM
 
-from eha.learn.clips import Clip
-from eha.learn.fitting.examples import labelled, labels_in, origin, steps_of
+from eha.learn.clips import labels_in
+from eha.learn.fitting.examples import Lesson, labelled, origin, people_showing
 from eha.learn.priors import Table, row
-from eha.mind.steps import Step
+from eha.learn.progress import counted
+from eha.learn.workers import Show
 from eha.tables import DisplayModel, Models
 
 ROUNDS = 6
@@ -35,16 +36,17 @@ def to_hmmlearn(model: DisplayModel) -> CategoricalHMM:
     return hmm
 
 
-def fit_displays(clips: Sequence[Clip], start: Models) -> Models:
-    """`start`, with each display that the clips' spans name refitted."""
-    steps = [steps_of(clip) for clip in clips]
-    fitted = {name: _fit(name, start.displays[name], clips, steps) for name in labels_in(clips)}
+def fit_displays(lessons: Sequence[Lesson], start: Models, show: Show) -> Models:
+    """`start`, with each display that the lessons' spans name refitted."""
+    watched = [lesson for lesson in counted(lessons, show, end=0.5) if lesson.steps]
+    names = labels_in(lesson.clip for lesson in watched)
+    fitted = {name: _fit(name, start.displays[name], watched) for name in counted(names, show, start=0.5)}
     return replace(start, displays={**start.displays, **fitted})
 
 
-def _fit(name: str, start: DisplayModel, clips: Sequence[Clip], steps: Sequence[list[Step]]) -> DisplayModel:
-    runs = [list(_runs(start, own, labelled(clip, name, own))) for clip, own in zip(clips, steps, strict=True)]
-    used = [clip for clip, own in zip(clips, runs, strict=True) if own]
+def _fit(name: str, start: DisplayModel, lessons: Sequence[Lesson]) -> DisplayModel:
+    runs = [list(_runs(name, start, lesson)) for lesson in lessons]
+    used = [lesson.clip for lesson, own in zip(lessons, runs, strict=True) if own]
     if name not in labels_in(used):
         return start
     sequences = [run for own in runs for run in own]
@@ -70,18 +72,19 @@ def _fit(name: str, start: DisplayModel, clips: Sequence[Clip], steps: Sequence[
         emission = np.add(*np.hsplit(hmm.emissionprob_, 2))
     return msgspec.structs.replace(
         start,
-        learnt_from=origin(used, name, start.learnt_from),
+        learnt_from=origin(people_showing(name, used), start.learnt_from),
         transition=tuple(map(row, hmm.transmat_)),
         emission=tuple(map(row, emission)),
     )
 
 
-def _runs(model: DisplayModel, steps: Sequence[Step], inside: Sequence[bool]) -> Iterator[list[int]]:
+def _runs(name: str, model: DisplayModel, lesson: Lesson) -> Iterator[list[int]]:
     """Each unbroken stretch in which the channel was observed, as filmed and mirrored, as action-and-label symbols."""
     index = {action: number for number, action in enumerate(model.actions)}
     mirrored = {action: index[_mirror(action)] for action in model.actions}
+    inside = labelled(lesson.clip, name, [step.time_s for step in lesson.steps]).tolist()
     for (seen, _), pairs in groupby(
-        zip(steps, inside, strict=True), key=lambda pair: (model.channel in pair[0].actions, pair[0].partner)
+        zip(lesson.steps, inside, strict=True), key=lambda pair: (model.channel in pair[0].actions, pair[0].partner)
     ):
         if seen:
             run = [(step.actions[model.channel].name, label) for step, label in pairs]

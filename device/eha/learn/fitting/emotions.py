@@ -11,10 +11,12 @@ from msgspec.structs import replace
 
 from eha.learn.clips import OTHER, SMALL_FACES, Clip
 from eha.learn.emotion_priors import FOILS, prior_spread
+from eha.learn.fitting.examples import origin
 from eha.learn.workers import Progress, Show, run_all
 from eha.mind.emotion_clips import COUNT, IN_FACE, Array, Description, describe
 from eha.mind.emotion_paper import BUCKETS, count, histogram
 from eha.mind.emotions import usual_of, vector
+from eha.records import Face
 from eha.tables import EMOTION_UNITS, Centre, Emotion, EmotionModel, Manner, Reliability, Source, Spread
 
 # What was known before counts as this many clips, so that a few new ones move it and do not replace it.
@@ -45,8 +47,12 @@ def samples_of(clip: Clip) -> Iterator[Sample]:
         if span.label != OTHER:
             faces = clip.between(span.start_s, span.end_s)
             description = describe(faces)
-            frames = faces[:1] if description and description.is_still else faces
-            yield Sample(clip.file, clip.person, span.label, description, count(frames))
+            yield Sample(clip.file, clip.person, span.label, description, counts_of(faces, description))
+
+
+def counts_of(faces: Sequence[Face], description: Description | None) -> Array:
+    """The paper's table for some faces. A still is one frame, however long it is held."""
+    return count(faces[:1] if description and description.is_still else faces)
 
 
 def sample_all(clips: Sequence[Clip], progress: Progress) -> list[list[Sample]]:
@@ -153,13 +159,11 @@ def _covariance(
 def _emotion(samples: Sequence[Sample], centres: dict[Source, Centre], before: Emotion | None) -> Emotion:
     table = np.sum([sample.counts for sample in samples], axis=0)
     frames = round(table.sum(axis=1).max() / 2)  # each is counted by intensity, and by speed
-    examples, people = len(samples), len({sample.person for sample in samples})
-    origin = f"{examples} example{'s' * (examples != 1)} by {people} {'person' if people == 1 else 'people'}"
     if before:  # a prototype has no frames, so the paper's centroid is only ever of real ones
         weight = min(before.frames, MOST_EARLIER_CLIPS * FRAMES_A_CLIP)
         table = table + weight * np.nan_to_num(np.array(before.histogram, float)).reshape(-1, BUCKETS)
     return Emotion(
-        learnt_from=f"{before.learnt_from}; then {origin}" if before and before.learnt else origin,
+        learnt_from=origin([sample.person for sample in samples], before.learnt_from if before else ""),
         prototype=before.prototype if before else "",
         foils=FOILS.get(samples[0].label, ()),
         reliability=before.reliability if before else Reliability(),

@@ -10,11 +10,11 @@ from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork, DynamicBayesianNetwork
 from pgmpy.parameter_estimator import DiscreteBayesianEstimator
 
-from eha.learn.clips import Clip
-from eha.learn.fitting.examples import labelled, labels_in, origin, steps_of
+from eha.learn.clips import Clip, labels_in
+from eha.learn.fitting.examples import Cues, Lesson, labelled, origin, people_showing
 from eha.learn.priors import UNTAUGHT_STATE, UNTELLING, Table, row
-from eha.mind.cues import find_cues
-from eha.mind.displays import Displays
+from eha.learn.progress import counted
+from eha.learn.workers import Show
 from eha.records import DISPLAYS
 from eha.tables import Grade, Models, Sign, StateModel
 
@@ -42,34 +42,41 @@ def to_pgmpy(model: StateModel, prior: float) -> DynamicBayesianNetwork:
     return dbn
 
 
-def fit_states(clips: Sequence[Clip], start: Models) -> Models:
-    """`start`, with each state that the clips' spans name refitted, or made if it is new."""
-    names = labels_in(clips)
-    if not names:
-        return start
-    steps = pd.concat([_observe(clip, start, names).assign(clip=n) for n, clip in enumerate(clips)], ignore_index=True)
-    fitted = {name: _fit(name, start.states.get(name, UNTAUGHT_STATE), clips, steps) for name in names}
+def fit_states(lessons: Sequence[Lesson], start: Models, show: Show) -> Models:
+    """`start`, with each state that the lessons' spans name refitted, or made if it is new."""
+    clips = [lesson.clip for lesson in lessons]
+    cues = [lesson.cues(start.displays) for lesson in counted(lessons, show, end=0.8)]
+    steps = _readable_steps(clips, cues)
+    fitted = {
+        name: _fit(name, start.states.get(name, UNTAUGHT_STATE), clips, steps.assign(**_labels(name, clips, cues)))
+        for name in counted(labels_in(clips), show, start=0.8)
+    }
     return replace(start, states={**start.states, **fitted})
 
 
-def _observe(clip: Clip, models: Models, names: Sequence[str]) -> pd.DataFrame:
-    """One row a readable step: each display's grade, as the DBNs would be given it, and each state's label."""
-    steps, displays = steps_of(clip), Displays(models.displays)
-    cues = [find_cues(step, displays.step(step)) for step in steps]
-    columns: dict[str, object] = {
-        name: np.array([found[name].grade if name in found else 0 for found in cues], int) for name in DISPLAYS
-    }
-    for name in names:
-        now = np.array(labelled(clip, name, steps), int)
+def _readable_steps(clips: Sequence[Clip], cues: Sequence[Cues]) -> pd.DataFrame:
+    """One row a readable step: each display's grade, the number of its clip, and how much it counts."""
+    grades = [own.grades[own.readable] for own in cues]
+    counts = [len(own) for own in grades]
+    weights = [
+        min(1.0, CLIP_STEPS * max(1, len(clip.spans)) / max(1, n)) for clip, n in zip(clips, counts, strict=True)
+    ]
+    table = pd.DataFrame(np.concatenate(grades), columns=list(DISPLAYS))
+    return table.assign(clip=np.repeat(range(len(clips)), counts), weight=np.repeat(weights, counts))
+
+
+def _labels(name: str, clips: Sequence[Clip], cues: Sequence[Cues]) -> dict[str, object]:
+    """For those rows: whether the state holds, whether it did a step before, and whether its clip shows it end."""
+    columns = []
+    for clip, own in zip(clips, cues, strict=True):
+        now = labelled(clip, name, own.times_s)
         before = np.concatenate([now[:1], now[:-1]])
         # Where a label lasts to the clip's end, it tells how long the clip was, not how long the state lasts.
-        columns |= {f"{STATE} {name}": now, f"{BEFORE} {name}": before, f"ends {name}": bool((before > now).any())}
-    table = pd.DataFrame(columns).loc[np.array([bool(step.actions) and not step.may_speak for step in steps], bool)]
-    return table.assign(weight=min(1.0, CLIP_STEPS * max(1, len(clip.spans)) / max(1, len(table))))
+        columns.append(np.array([now, before, np.full_like(now, (before > now).any())])[:, own.readable])
+    return dict(zip((STATE, BEFORE, "ends"), np.hstack(columns), strict=True))
 
 
 def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFrame) -> StateModel:
-    steps = steps.rename(columns={f"{STATE} {name}": STATE, f"{BEFORE} {name}": BEFORE})
     if steps.empty or not (steps[STATE].any() or start.signs):  # a known state can be learnt from its absence alone
         return start
     priors = {display: start.signs.get(display, UNTELLING) for display in DISPLAYS}
@@ -78,9 +85,10 @@ def _fit(name: str, start: StateModel, clips: Sequence[Clip], steps: pd.DataFram
     signs = {display: _no_rarer(sign, priors[display]) for display, sign in signs.items()}
     signs |= {display: priors[display] for display in _anecdotes(steps) if priors[display].power <= 0}
     stay = start.stay
-    if len(ending := steps[steps[f"ends {name}"]]):
+    if len(ending := steps[steps["ends"] == 1]):
         stay = row(_count(BEFORE, {STATE: np.array([[0.5, 1 - stay], [0.5, stay]])}, ending)[STATE][:, 1])[1]
-    return StateModel(learnt_from=origin(clips, name, start.learnt_from), stay=stay, signs=_select(signs, start))
+    learnt_from = origin(people_showing(name, clips), start.learnt_from)
+    return StateModel(learnt_from=learnt_from, stay=stay, signs=_select(signs, start))
 
 
 def _no_rarer(sign: Sign, prior: Sign) -> Sign:

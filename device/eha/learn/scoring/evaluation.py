@@ -11,9 +11,11 @@ from pathlib import Path
 from eha.errors import InputError
 from eha.learn.clips import NONE, SMALL_FACES, Clip, Dataset, LabelKind
 from eha.learn.emotion_priors import prior_emotions
-from eha.learn.fitting import Lesson, fit, lesson_of
+from eha.learn.fitting import fit, lesson_of
 from eha.learn.fitting.emotions import Sample, baselines, fit_emotions, sample_all
+from eha.learn.fitting.examples import Lesson
 from eha.learn.priors import prior_models
+from eha.learn.progress import counted
 from eha.learn.scoring.emotions import OURS, EmotionScores, Guess, Guesser, Method, classes_of, score_emotions
 from eha.learn.scoring.folds import LeaveOut, count_folds, units_of
 from eha.learn.scoring.replay import Outcome, replay
@@ -181,16 +183,12 @@ class _Fold:
     profile: Profile
 
     def __call__(self, fold: int, show: Show) -> list[_Result]:
-        lessons = [lesson for number, lesson in self.lessons if number != fold and lesson[0] != "emotions"]
+        lessons = [lesson for number, lesson in self.lessons if number != fold and lesson.kind != "emotions"]
         numbered = list(zip(self.cases, self.fold_of, strict=True))
         samples = [sample for case, number in numbered if number != fold for sample in case.samples]
         emotions = self.emotions and fit_emotions(samples, self.emotions)
         score = _Score(replace(fit(lessons, prior_models()), emotions=emotions), self.profile)
-        held, results = [case for case, number in numbered if number == fold], []
-        for done, case in enumerate(held):
-            show(done / len(held))
-            results.append(score(case, show))
-        return results
+        return [score(case, show) for case in counted([case for case, number in numbered if number == fold], show)]
 
 
 def _cross_validate(
@@ -207,7 +205,7 @@ def _cross_validate(
         work = _Fold(cases, fold_of, lessons, emotions, profile)
         results = run_all(work, folds, [1] * len(folds), show, small=small)
     remaining = {fold: iter(outcomes) for fold, outcomes in zip(folds, results, strict=True)}
-    spread = Counter(label for label, _ in {(span.label, fold) for fold, (_, clip) in lessons for span in clip.spans})
+    spread = Counter(label for label, _ in {(span.label, n) for n, lesson in lessons for span in lesson.clip.spans})
     return [next(remaining[fold]) for fold in fold_of], sorted(label for label, count in spread.items() if count == 1)
 
 

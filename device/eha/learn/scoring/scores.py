@@ -163,12 +163,12 @@ def score_advice(outcomes: Sequence[Outcome]) -> AdviceScores:
         given=_tally(each.advice.label for _, each in said),
         precision_by_label={name: share(fitting[name], count) for name, count in sorted(given.items())},
         unfitting=_tally(outcome.label or NONE for outcome, each in said if each.fits is False),
-        events=score_events(events),
-        by_label={name: score_events([e for e in events if e.span.label == name]) for name in _labels(events)},
+        events=_score_events(events),
+        by_label={name: _score_events([e for e in events if e.span.label == name]) for name in _labels(events)},
     )
 
 
-def score_events(events: Sequence[Event]) -> EventAdvice:
+def _score_events(events: Sequence[Event]) -> EventAdvice:
     """How many of these events got advice, and how soon."""
     delays = [event.delay_s for event in events if event.delay_s is not None]
     count = len(events)

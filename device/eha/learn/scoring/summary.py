@@ -106,6 +106,8 @@ def _emotions(scores: EmotionScores) -> Iterator[Section]:
     ]
     whole = [method for method in scores.methods if method.part == scores.methods[0].part]
     lines = ["A clip with no face that can be read counts as wrong."]
+    if len(scores.classes) > MOST_CLASSES_SHOWN:
+        lines.append("There are too many classes to show each; --json has them all.")
     if len(whole) > 2:
         lines.append("A person's baseline is their mean over all their clips, with the labels hidden.")
     yield Section(

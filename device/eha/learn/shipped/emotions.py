@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from eha.learn.clips import Dataset
+from eha.learn.clips import Dataset, labels_in
 from eha.learn.datasets import load_datasets
 from eha.learn.datasets.labels import Vocabulary
 from eha.learn.emotion_priors import PROTOTYPES, prior_emotions
@@ -29,12 +29,10 @@ _FACE = np.flatnonzero(IN_FACE[:COUNT])
 
 def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
     """Write `out/emotions.json` and its card from the data folder. Nothing in it is random."""
-    save_models(Models({}, {}, learn(load_sets([data / name for name in SETS], progress), progress)), out)
-
-
-def load_sets(folders: Sequence[Path], progress: Progress = no_progress) -> list[Dataset]:
-    """Datasets of emotions. A face that is missed needs no notice here: it is scored as wrong."""
-    return load_datasets(folders, Vocabulary.of((), "emotions", emotions=PROTOTYPES), lambda notice: None, progress)
+    vocabulary = Vocabulary.of((), "emotions", emotions=PROTOTYPES)
+    # A face that is missed needs no notice here: it is scored as wrong.
+    datasets = load_datasets([data / name for name in SETS], vocabulary, lambda notice: None, progress)
+    save_models(Models({}, {}, learn(datasets, progress)), out)
 
 
 def learn(datasets: Sequence[Dataset], progress: Progress = no_progress) -> EmotionModel:
@@ -79,5 +77,4 @@ def _as_real_faces_show(model: EmotionModel) -> EmotionModel:
 
 
 def _sets_with(name: str, datasets: Sequence[Dataset]) -> str:
-    having = (each for each in datasets if any(span.label == name for clip in each.clips for span in clip.spans))
-    return " and ".join(dataset.folder.name for dataset in having)
+    return " and ".join(dataset.folder.name for dataset in datasets if name in labels_in(dataset.clips))

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from msgspec import structs
 
+from eha.learn.clips import labels_in
 from eha.learn.datasets import load_datasets
 from eha.learn.datasets.labels import Vocabulary
-from eha.learn.fitting import fit, lesson_of
+from eha.learn.fitting import fit, lessons_in
 from eha.learn.priors import prior_models
 from eha.learn.workers import Progress, no_progress
 from eha.store.models import save_models
@@ -24,12 +25,12 @@ SETS = {
 def rebuild(data: Path, out: Path, progress: Progress = no_progress) -> None:
     """Write `out/displays` and `out/states`, with their cards. Nothing in it is random."""
     priors = prior_models()
-    vocabulary = Vocabulary.of(priors.states, "displays", (), ())
+    vocabulary = Vocabulary.of(priors.states, "displays")
     datasets = load_datasets([data / name for name in SETS], vocabulary, lambda notice: None, progress)
-    lessons = [lesson for dataset in datasets for clip in dataset.clips if (lesson := lesson_of(dataset.kind, clip))]
-    displays = dict(fit(lessons, priors).displays)
+    lessons = [lesson for dataset in datasets for lesson in lessons_in(dataset)]
+    displays = dict(fit(lessons, priors, progress).displays)
     for name, model in displays.items():
-        having = [d.folder.name for d in datasets if any(s.label == name for clip in d.clips for s in clip.spans)]
+        having = [dataset.folder.name for dataset in datasets if name in labels_in(dataset.clips)]
         if model.learnt_from:
             credit = " and ".join(f"{each} ({SETS[each]})" for each in having)
             displays[name] = structs.replace(model, learnt_from=f"{model.learnt_from} in {credit}")
