@@ -124,6 +124,17 @@ def test_a_photo_is_turned_as_its_exif_says(tmp_path):
     assert image[:35].min() > 200 > 50 > image[45:].max()
 
 
+@pytest.mark.parametrize("size", [(2000, 1500), (3264, 2448), (3024, 4032), (6000, 400)])
+@pytest.mark.parametrize("progressive", [0, 1])
+def test_a_large_jpeg_is_read_as_the_same_picture_in_a_png_is(tmp_path, size, progressive):
+    large = cv2.resize(np.random.default_rng(0).integers(0, 255, (30, 40, 3), np.uint8), size)
+    cv2.imwrite(str(tmp_path / "p.jpg"), large, [cv2.IMWRITE_JPEG_PROGRESSIVE, progressive])
+    cv2.imwrite(str(tmp_path / "p.png"), large, [cv2.IMWRITE_PNG_COMPRESSION, 0])
+    jpeg, png = read_picture(tmp_path / "p.jpg"), read_picture(tmp_path / "p.png")
+    assert jpeg.shape == pytest.approx(png.shape, abs=1)
+    assert cv2.absdiff(cv2.resize(jpeg, png.shape[1::-1]), png).mean() < 4
+
+
 @pytest.mark.parametrize("suffix", [".jpg", ".png"])
 def test_half_a_photo_is_refused_without_the_decoders_chatter(tmp_path, capfd, suffix):
     content = cv2.imencode(suffix, np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8))[1].tobytes()

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from eha.errors import EhaError, InputError
-from eha.learn.workers import cores, run_all
+from eha.learn.workers import cores, run_all, run_each
 from jobs import work
 
 pytestmark = pytest.mark.skipif(cores() < 2, reason="one core needs no workers")
@@ -15,6 +15,13 @@ def test_results_come_from_other_processes_in_order_and_progress_reaches_the_end
     assert [job for job, _ in results] == ["a", "b", "c"]
     assert os.getpid() not in {process for _, process in results}
     assert shown[-1] == 1
+
+
+def test_early_results_come_while_a_later_job_is_at_work_and_closing_stops_it():
+    results = run_each(work, [*range(50), "hang"], [1] * 51, lambda share: None)
+    assert [next(results)[0] for _ in range(50)] == list(range(50))
+    results.close()
+    assert not multiprocessing.active_children()
 
 
 @pytest.mark.parametrize(("job", "error", "words"), [("fail", InputError, "bad job"), ("die", EhaError, "memory")])

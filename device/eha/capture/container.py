@@ -1,8 +1,4 @@
-"""Whether a video file is as long as its container says.
-
-FFmpeg reads a truncated file to the cut and reports a normal end. Counting frames cannot tell either: the count is
-a guess for a variable rate, and includes frames that a phone's trim has hidden.
-"""
+"""What a file's own headers say, where OpenCV does not tell."""
 
 import os
 from typing import BinaryIO
@@ -10,10 +6,25 @@ from typing import BinaryIO
 _MP4_BOXES = (b"ftyp", b"moov", b"mdat", b"moof", b"free", b"wide", b"skip", b"sidx", b"styp", b"uuid", b"meta")
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _MATROSKA_SEGMENT = b"\x18\x53\x80\x67"
+_JPEG_FRAMES = (0xC0, 0xC1, 0xC2)  # baseline, extended and progressive
+
+
+def jpeg_side_px(content: bytes) -> int:
+    """A JPEG's longer side, or 0 for anything else. Segments are stepped over, since one may hold a thumbnail."""
+    at = 2 if content.startswith(b"\xff\xd8") else len(content)
+    while at + 9 <= len(content) and content[at] == 0xFF:
+        if content[at + 1] in _JPEG_FRAMES:
+            return max(int.from_bytes(content[at + 5 : at + 7]), int.from_bytes(content[at + 7 : at + 9]))
+        at += 2 + int.from_bytes(content[at + 2 : at + 4])
+    return 0
 
 
 def is_truncated(file: BinaryIO) -> bool:
-    """True for an MP4, QuickTime, Matroska, WebM or AVI file that ends early. Other kinds state no length."""
+    """True for an MP4, QuickTime, Matroska, WebM or AVI file that ends early. Other kinds state no length.
+
+    FFmpeg reads a truncated file to the cut and reports a normal end. Counting frames cannot tell either: the count is
+    a guess for a variable rate, and includes frames that a phone's trim has hidden.
+    """
     descriptor = file.fileno()
     size = os.fstat(descriptor).st_size
     start = os.pread(descriptor, 256, 0)

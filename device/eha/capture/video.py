@@ -62,6 +62,7 @@ class Video:
             self._truncated = is_truncated(file)
             self._capture = _open(file, threads=1)
             if self._capture.get(cv2.CAP_PROP_FRAME_WIDTH) * self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > _LARGE_PX:
+                self._capture.release()
                 self._capture = _open(file, min(os.cpu_count() or 1, _MAX_DECODER_THREADS))
         if not self._capture.isOpened():
             raise self._no_frames()

@@ -1,6 +1,7 @@
 """`eha measure`."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -18,26 +19,17 @@ def measure(
     A file that cannot be read is named, the rest are still measured, and the status is 2.
     """
     from eha.face.trace_format import TraceWriter
-    from eha.sources import Measurer, is_picture, open_source
+    from eha.learn.measuring import stream_faces
+    from eha.sources import is_picture
 
     writer = TraceWriter(sys.stdout, files=len(files) > 1 or is_picture(files[0]))
-    stills = Measurer()
     failed = False
-    with progress_bar("Measuring") as show:
-        for done, path in enumerate(files):
-            try:
-                if is_picture(path):
-                    writer.write(stills.still(path), str(path))
-                else:
-                    source = open_source(path)
-                    for face in map(Measurer().step, source):
-                        writer.write(face, str(path))
-                        show((done + source.progress) / len(files))
-            except InputError as error:
-                if str(path) not in str(error):  # the fault is not this file's, so the rest would fail too
-                    raise
-                note(f"eha: {error}")
+    with progress_bar("Measuring") as show, closing(stream_faces(files, show)) as faces:
+        for file, face in faces:
+            if isinstance(face, InputError):
+                note(f"eha: {face}")
                 failed = True
-            show((done + 1) / len(files))
+            else:
+                writer.write(face, str(file))
     if failed:
         raise typer.Exit(InputError.status)

@@ -8,15 +8,16 @@ from math import inf
 from pathlib import Path
 
 from eha.errors import InputError
-from eha.learn.clips import Clip
 from eha.learn.fitting.emotions import LEAST_FOR_BASELINE
-from eha.learn.measuring import measure_files
+from eha.learn.measuring import measure_into
+from eha.learn.packed import PackedFaces
 from eha.learn.workers import Progress
 from eha.mind.emotion_clips import Array, Description, describe
 from eha.mind.emotion_paper import PaperClassifier, count, histogram
 from eha.mind.emotions import Classifier, usual_of
-from eha.records import STEP_S, Face
+from eha.records import STEP_S, Face, Reading
 from eha.show.explanation import Answer, Stint
+from eha.show.status import view_of
 from eha.tables import EmotionModel
 
 WINDOWS_S = (0.5, 60.0)
@@ -39,43 +40,56 @@ def classify_files(
         raise InputError(f"--window is {asked.window_s:g}; use {WINDOWS_S[0]:g} to {WINDOWS_S[1]:g} seconds, such as 2")
     if asked.paper and asked.one_person:
         raise InputError("the paper's classifier takes no baseline; drop --paper or --one-person")
-    clips = measure_files(files, progress)
-    descriptions = [describe(clip.faces) if isinstance(clip, Clip) else None for clip in clips]
-    read = [description for description in descriptions if description]
+    answerer = _Answerer(model, asked)
+    clips = measure_into(answerer.look, files, progress)
+    read = [clip.description for clip in clips if isinstance(clip, _Seen)]
     if asked.one_person and len(read) < LEAST_FOR_BASELINE:
         raise InputError(f"--one-person needs {LEAST_FOR_BASELINE} or more clips with a face; add some, or drop it")
-    answerer = _Answerer(model, asked, usual_of(read) if asked.one_person else None)
-    for clip, description in zip(clips, descriptions, strict=True):
-        yield clip if isinstance(clip, InputError) else answerer.answer(clip, description)
+    usual = usual_of(read) if asked.one_person else None
+    for file, clip in zip(files, clips, strict=True):
+        yield clip if isinstance(clip, InputError) else answerer.answer(file, clip, usual)
+
+
+@dataclass(frozen=True, slots=True)
+class _Seen:
+    """All that an answer needs of a clip, so that its Faces need not be kept."""
+
+    description: Description
+    shares: Array  # the paper's histogram
+    timeline: list[Stint]
 
 
 class _Answerer:
-    def __init__(self, model: EmotionModel, asked: Asked, usual: Array | None) -> None:
-        self._model, self._asked, self._usual = model, asked, usual
+    def __init__(self, model: EmotionModel, asked: Asked) -> None:
+        self._model, self._asked = model, asked
         self._ours, self._paper = Classifier(model), PaperClassifier(model)
 
-    def answer(self, clip: Clip, description: Description | None) -> Answer | InputError:
-        if not description:
-            reason = next((face.unreadable for face in clip.faces if face.unreadable), None)
-            fault = f"the face is too {reason.replace('_', '-')} to read" if reason else "no face was found"
-            return InputError(f"{clip.file}: {fault}; use a clip of one well-lit face, seen from the front")
-        shares = histogram(count(clip.faces[:1] if description.is_still else clip.faces))
-        verdict, distances = self._ours.judge(description, usual=self._usual), self._paper.scores(shares)
+    def look(self, file: Path, measured: Iterator[Face]) -> _Seen:
+        faces = PackedFaces(measured)
+        if not (description := describe(faces)):
+            reason = next((face.unreadable for face in faces if face.unreadable), None)
+            fault = view_of(Reading(0.0, unreadable=reason)) if reason else "no face was found"
+            raise InputError(f"{file}: {fault}; use a clip of one well-lit face, seen from the front")
+        shares = histogram(count(faces[:1] if description.is_still else faces))
+        return _Seen(description, shares, self._timeline(faces, self._asked.window_s) if self._asked.window_s else [])
+
+    def answer(self, file: Path, clip: _Seen, usual: Array | None) -> Answer | InputError:
+        verdict, distances = self._ours.judge(clip.description, usual=usual), self._paper.scores(clip.shares)
         if not verdict or (self._asked.paper and not distances):
-            return InputError(f"{clip.file} has none of the measures that emotions are read from, such as AU12_r")
+            return InputError(f"{file} has none of the measures that emotions are read from, such as AU12_r")
         scores = dict(sorted(distances.items(), key=lambda s: -s[1])) if self._asked.paper else verdict.scores
         return Answer(
-            file=os.fsencode(clip.file).decode(errors="replace"),
+            file=os.fsencode(file).decode(errors="replace"),
             label=next(iter(scores)),
             scores=scores,
             classifier="paper" if self._asked.paper else "ours",
             prototypes=[name for name in scores if not self._model.emotions[name].learnt],
-            seconds=0.0 if description.is_still else verdict.seconds,
+            seconds=0.0 if clip.description.is_still else verdict.seconds,
             speaking=verdict.speaking,
             units=verdict.units,
             reasons={} if self._asked.paper else verdict.reasons,
-            above_average=self._paper.above_average(shares),
-            timeline=self._timeline(clip.faces, self._asked.window_s) if self._asked.window_s else [],
+            above_average=self._paper.above_average(clip.shares),
+            timeline=clip.timeline,
         )
 
     def _timeline(self, faces: Sequence[Face], span_s: float) -> list[Stint]:

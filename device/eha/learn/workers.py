@@ -6,11 +6,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, BrokenExecutor, ProcessPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterator, Sequence, Sized
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from eha.errors import EhaError
@@ -21,6 +23,7 @@ Show = Callable[[float], None]  # takes the share that is done
 Progress = Callable[[str], AbstractContextManager[Show]]  # takes the name of a stage
 
 _REFRESH_S = 0.2
+_QUEUED = 4  # jobs for each worker; waiting on all of thousands at once would cost their number squared
 _worker: dict[str, Any] = {}  # in a worker, what its jobs share
 
 
@@ -41,16 +44,34 @@ def run_all(
 
     `sizes` are the jobs' relative costs. `small` work is over before workers could start, and is done here.
     """
+    order = list(range(len(jobs)))
+    if _worker_count(jobs, small) > 1:
+        order.sort(key=lambda index: -sizes[index])  # so that no core is left alone with a long job at the end
+    results = run_each(work, [jobs[index] for index in order], [sizes[index] for index in order], show, small=small)
+    return [result for _, result in sorted(zip(order, results, strict=True), key=itemgetter(0))]
+
+
+def run_each(
+    work: Callable[[Job, Show], Result], jobs: Sequence[Job], sizes: Sequence[float], show: Show, *, small: bool = False
+) -> Generator[Result, None, None]:
+    """As `run_all`, but each result comes as soon as those before it have. Close it to stop the workers early."""
     total = sum(sizes) or 1
     weights = [size / total for size in sizes]
-    if not small and (count := min(cores(), len(jobs))) > 1:
-        return _run_in_workers(work, jobs, weights, show, count)
-    results, done = [], 0.0
+    if (count := _worker_count(jobs, small)) > 1:
+        try:
+            yield from _run_in_workers(work, jobs, weights, show, count)
+        except BrokenExecutor as error:
+            raise EhaError("a worker was stopped, most likely for lack of memory; close other programs") from error
+        return
+    done = 0.0
     for job, weight in zip(jobs, weights, strict=True):
-        results.append(work(job, partial(_show_part, show, done, weight)))
+        yield work(job, partial(_show_part, show, done, weight))
         done += weight
         show(done)
-    return results
+
+
+def _worker_count(jobs: Sized, small: bool) -> int:
+    return 1 if small else min(cores(), len(jobs))
 
 
 def _show_part(show: Show, done: float, weight: float, share: float) -> None:
@@ -59,25 +80,28 @@ def _show_part(show: Show, done: float, weight: float, share: float) -> None:
 
 def _run_in_workers(
     work: Callable[[Job, Show], Result], jobs: Sequence[Job], weights: Sequence[float], show: Show, count: int
-) -> list[Result]:
+) -> Iterator[Result]:
     context = multiprocessing.get_context("spawn")
     shares = context.RawArray("d", len(jobs))
     lifeline, our_end = context.Pipe(duplex=False)
-    longest_first = sorted(range(len(jobs)), key=lambda index: -weights[index])
-    try:
-        with lifeline, ProcessPoolExecutor(count, context, _start, (work, shares, lifeline)) as pool, our_end:
-            futures = {index: pool.submit(_run, index, jobs[index]) for index in longest_first}
-            pool.submit(int)  # the pool watches a new worker for death only from the job after the one that began it
-            waiting = set(futures.values())
-            while waiting:
-                done, waiting = wait(waiting, _REFRESH_S, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                show(sum(share * weight for share, weight in zip(shares[:], weights, strict=True)))
-            pool.shutdown()
-    except BrokenExecutor as error:
-        raise EhaError("a worker was stopped, most likely for lack of memory; close other programs") from error
-    return [futures[index].result() for index in range(len(jobs))]
+    unsent = iter(enumerate(jobs))
+    sent: dict[Future[Result], int] = {}
+    ready: dict[int, Result] = {}
+    done = 0.0
+    with lifeline, ProcessPoolExecutor(count, context, _start, (work, shares, lifeline)) as pool, our_end:
+        for due in range(len(jobs)):
+            while due not in ready:
+                for index, job in islice(unsent, _QUEUED * count - len(sent)):
+                    sent[pool.submit(_run, index, job)] = index
+                    if index == count - 1:
+                        pool.submit(int)  # the pool watches a new worker for death only from the job after its first
+                for future in wait(sent, _REFRESH_S, FIRST_COMPLETED).done:
+                    index = sent.pop(future)
+                    ready[index] = future.result()
+                    done += weights[index]
+                show(done + sum(shares[index] * weights[index] for index in sent.values()))
+            yield ready.pop(due)
+        pool.shutdown()
 
 
 def _start(work: object, shares: object, lifeline: Connection) -> None:
@@ -94,7 +118,4 @@ def _end_with(lifeline: Connection) -> None:
 
 
 def _run(index: int, job: object) -> Any:
-    show = partial(_worker["shares"].__setitem__, index)
-    result = _worker["work"](job, show)
-    show(1.0)
-    return result
+    return _worker["work"](job, partial(_worker["shares"].__setitem__, index))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from math import cos, pi, sin
 from random import Random
 from typing import TYPE_CHECKING
@@ -182,10 +183,9 @@ class Scene:
         """What a camera would see. The options are those of `paint.draw`."""
         from eha.puppet.paint import draw
 
-        for face in self.faces(fps):
-            yield Frame(
-                face.time_s, draw(face, look, size=size, background=background, centre=centre, width_px=width_px)
-            )
+        for pose, faces in groupby(self.faces(fps), lambda face: replace(face, time_s=0.0)):  # it often keeps still
+            image = draw(pose, look, size=size, background=background, centre=centre, width_px=width_px)
+            yield from (Frame(face.time_s, image.copy()) for face in faces)
 
 
 def _face(time_s: float, values: defaultdict[str, float]) -> Face:
