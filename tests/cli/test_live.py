@@ -1,9 +1,11 @@
 """`eha run` on a camera, and `eha doctor`, as processes."""
 
+import fcntl
 import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -83,6 +85,37 @@ def test_the_wearable_prints_nothing_about_faces_and_the_doctor_asks_it_and_leav
         assert [found[part] for part in ("program", "buttons", "camera", "sound")] == ["ok"] * 4
         process.terminate()
         assert process.communicate() == ("", "There is trouble with the profile; the pages say what.\n")
+
+
+def test_output_that_nobody_reads_is_dropped_in_whole_lines_and_stops_nothing(long_trace):
+    with running(f"loop:{long_trace}", "--json") as process:
+        fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 4096)
+        until(process, lambda status: status.time_s > 3)
+        assert records(os.read(process.stdout.fileno(), 4096).decode(), "reading")
+        assert "dropped, because nothing was reading" in process.stderr.readline()
+        process.stdout.close()
+        assert process.wait() == 128 + signal.SIGPIPE
+
+
+def test_a_loop_that_is_stuck_while_its_other_threads_work_stops_feeding_the_watchdog(long_trace, tmp_path):
+    os.mkfifo(tmp_path / "stuck.wav")  # the loop opens it at the first frame, and waits there for a reader
+    set_switches(camera_off=True)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind("")
+        name = f"@{systemd.getsockname()[1:].decode()}"
+        unit = os.environ | {"NOTIFY_SOCKET": name, "WATCHDOG_USEC": "400000", "EHA_SLOWDOWN": "0.3"}
+        with running(f"loop:{long_trace}", "--audio-out", tmp_path / "stuck.wav", env=unit) as process:
+            assert all(b"WATCHDOG=1" in systemd.recv(4096) for _ in range(3))
+            link.switch(camera_off=False)
+            until(process, lambda status: status.frames)
+            systemd.setblocking(False)
+            with suppress(BlockingIOError):
+                while systemd.recv(4096):
+                    pass
+            until(process, lambda status: not status.healthy)
+            assert link.switch(muted=True).muted
+            with pytest.raises(BlockingIOError):
+                systemd.recv(4096)
 
 
 def test_a_file_is_recorded_only_when_asked(shake_video):

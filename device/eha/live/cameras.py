@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +49,11 @@ def pictures(opened: Iterable[Frame | Face]) -> Generator[Frame | Face, None, No
 def _looped(path: Path) -> Iterator[Frame | Face]:
     start_s = time_s = 0.0
     while True:
-        items = iter(open_source(path))
-        if (first := next(items, None)) is None:
-            raise InputError(f"{path} has no frames; give a longer video or trace")
-        for item in chain([first], items):
-            time_s = start_s + item.time_s - first.time_s
+        first_s = None
+        for item in open_source(path):
+            first_s = item.time_s if first_s is None else first_s
+            time_s = start_s + item.time_s - first_s
             yield replace(item, time_s=time_s)
+        if first_s is None:
+            raise InputError(f"{path} has no frames; give a longer video or trace")
         start_s = time_s + _PASS_GAP_S

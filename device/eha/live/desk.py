@@ -4,7 +4,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import takewhile
+from math import inf
 
 from eha import link
 from eha.board import sensors
@@ -16,6 +18,7 @@ from eha.show.status import view_of, words
 
 PREVIEW_PX = 320
 _MOST_FACES = round(link.MAX_RECORDING_S * 60)
+_WATCHED_S = 2 * link.MAX_RECORDING_S  # faces are kept only this long after the pages last asked for anything
 _RELEASE_S = 10.0
 _NO_PICTURES = {
     "starting": "The camera is starting.",
@@ -32,6 +35,7 @@ class Desk:
         self._device = device
         self._frames = 0
         self._time_s = 0.0
+        self._asked_s = -inf
         self._faces: deque[Face] = deque(maxlen=_MOST_FACES)
         self._frame: Frame | None = None
         self._read: Moment | None = None  # the last that ended a step
@@ -40,10 +44,11 @@ class Desk:
     def step(self, moment: Moment) -> None:
         """Keep what may be asked for."""
         self._frames, self._time_s, self._frame = self._frames + 1, moment.face.time_s, moment.frame
-        self._faces.append(moment.face)
+        if self._time_s - self._asked_s < _WATCHED_S:
+            self._faces.append(moment.face)
         if moment.readings:
-            self._read, self.advice = moment, [self.advice, *moment.advice][-1]
-            while self._time_s - self._faces[0].time_s > link.MAX_RECORDING_S:
+            self._read, self.advice = replace(moment, frame=None), [self.advice, *moment.advice][-1]
+            while self._faces and self._time_s - self._faces[0].time_s > link.MAX_RECORDING_S:
                 self._faces.popleft()
 
     def pause(self) -> None:
@@ -53,7 +58,7 @@ class Desk:
 
     def answer(self, request: link.Request, hold: Callable[[AbstractContextManager[None]], None]) -> object:
         """See `eha.link`."""
-        device = self._device
+        device, self._asked_s = self._device, self._time_s
         match request:
             case link.GetStatus():
                 return self._status()

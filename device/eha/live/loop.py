@@ -1,8 +1,10 @@
 """The live run's one loop: the newest picture, through the pipeline, to the ear, the index and the pages."""
 
+import ctypes
+import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from dataclasses import replace
 
 import msgspec
@@ -15,6 +17,7 @@ from eha.live.cameras import Camera
 from eha.live.desk import Desk
 from eha.live.device import TICK_S, Device
 from eha.live.earpiece import sound_of, voice_for
+from eha.live.lines import Lines
 from eha.live.places import Places
 from eha.live.troubles import Troubles
 from eha.outputs import Audience, Outputs, open_recorder
@@ -24,11 +27,15 @@ from eha.store.paths import socket_path
 from eha.store.system import on_wearable
 
 _CAMERA_STATUS = {"starting": "starting", "off": "camera off", "paused": "camera resting", "stalled": "no camera"}
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def run(camera: Camera, profile: str | None, outputs: Outputs, report: Callable[[str], None]) -> None:
     """Until it is stopped. `profile` is one to use in place of the selected one."""
+    _share_one_heap()
     with ExitStack() as stack:
+        if not sys.stdout.isatty():
+            stack.enter_context(redirect_stdout(Lines(sys.stdout, report)))
         live = LiveRun(camera, profile, outputs, report, stack)
         live.device.start(stack)
         try:
@@ -42,6 +49,12 @@ def run(camera: Camera, profile: str | None, outputs: Outputs, report: Callable[
             raise
         finally:
             notify("STOPPING=1")
+
+
+def _share_one_heap() -> None:
+    """With glibc each thread would keep a heap of its own, as large as the most that it ever held."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _load_face_models() -> None:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eha.errors import EhaError, InputError
 from eha.profile import Voice
@@ -58,7 +59,7 @@ def spoken(text: str, voice: Voice) -> Samples:
         samples = _read(_cached(text, voice))
     if samples is None:
         raise EhaError(f"cannot read the speech kept in {cache_dir()}; check that folder, or set EHA_CACHE_DIR")
-    return samples
+    return samples / FULL_SCALE
 
 
 def _prune(wanted: set[Path]) -> None:
@@ -74,7 +75,7 @@ def _cached(text: str, voice: Voice) -> Path:
     return cache_dir() / f"speech-{CACHE_VERSION}" / f"{key[:32]}.wav"
 
 
-def _read(path: Path) -> Samples | None:
+def _read(path: Path) -> NDArray[np.int16] | None:
     """The file's sound, unless it is absent, cut short or silent."""
     try:
         with wave.open(str(path)) as file:
@@ -85,7 +86,7 @@ def _read(path: Path) -> Samples | None:
     if form[:3] != (1, SAMPLE_BYTES, RATE) or len(content) != form.nframes * SAMPLE_BYTES:
         return None
     samples = np.frombuffer(content, "<i2")
-    return samples / FULL_SCALE if samples.any() else None
+    return samples if samples.any() else None
 
 
 def _run_engine(drafts: dict[Path, str], voice: Voice) -> None:
