@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 from rich.console import Console
 
+from eha.capture.pictures import read_picture
 from eha.capture.video import Video
 from eha.errors import EhaError
 from eha.pipeline import Moment, Pipeline
 from eha.profile import load_profile
 from eha.puppet import Scene
 from eha.records import Face, Frame, Unreadable
-from eha.show import annotated
+from eha.show import video_file
 from eha.show.annotated import AnnotatedVideo
 from eha.show.overlay import overlay
 from eha.show.screen import render
 from eha.show.status import Status, clock
-from videos import playable_length_s
+from videos import ffmpeg, playable_length_s
 
 
 def status_after(faces):
@@ -76,10 +77,21 @@ def test_the_annotated_video_keeps_true_time_when_the_rate_varies(tmp_path, name
     assert playable_length_s(tmp_path / name) == pytest.approx(3, abs=0.1)
 
 
+def test_a_long_webm_has_every_picture_in_order_and_can_be_entered_midway(tmp_path, capfd):
+    with AnnotatedVideo(tmp_path / "a.webm", live=False) as video:
+        for index in range(250):
+            video.step(grey(index / 15, index % 10 * 25))
+    assert capfd.readouterr() == ("", "")
+    frames = [(frame.time_s, round(frame.image[100, 200, 0] / 25)) for frame in Video(tmp_path / "a.webm")]
+    assert frames == [(pytest.approx(index / 15, abs=0.001), index % 10) for index in range(250)]
+    ffmpeg("-xerror", "-ss", 12.2, "-i", tmp_path / "a.webm", "-frames:v", 1, tmp_path / "midway.png")
+    assert round(read_picture(tmp_path / "midway.png")[100, 200, 0] / 25) == 183 % 10
+
+
 def test_the_annotated_video_stops_while_there_is_still_room_to_finish_it(tmp_path, monkeypatch):
-    usage = annotated.shutil.disk_usage(tmp_path)
+    usage = video_file.shutil.disk_usage(tmp_path)
     free = count(20_000_000, -1_000_000)
-    monkeypatch.setattr(annotated.shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
+    monkeypatch.setattr(video_file.shutil, "disk_usage", lambda _: usage._replace(free=next(free)))
     with pytest.raises(EhaError, match="the disk is full"), AnnotatedVideo(tmp_path / "a.webm", live=False) as video:
         for index in range(60):
             video.step(grey(index / 15))

@@ -96,6 +96,10 @@ def _banner(canvas: NDArray[np.uint8], status: Status) -> None:
 
 
 def _text(canvas: NDArray[np.uint8], text: str, at: tuple[int, int], colour: Colour, scale: float = 0.43) -> None:
-    plain = unicodedata.normalize("NFKD", text.replace("’", "'"))  # OpenCV's font has only ASCII, so accents go
-    plain = "".join(char for char in plain if not unicodedata.combining(char))
-    cv2.putText(canvas, plain.encode("ascii", "replace").decode(), at, _FONT, scale, colour, 1, cv2.LINE_AA)
+    cv2.putText(canvas, text if text.isascii() else _ascii(text), at, _FONT, scale, colour, 1, cv2.LINE_AA)
+
+
+def _ascii(text: str) -> str:
+    """OpenCV's font has only ASCII, so accents go."""
+    parts = unicodedata.normalize("NFKD", text.replace("’", "'"))
+    return "".join(char for char in parts if not unicodedata.combining(char)).encode("ascii", "replace").decode()
