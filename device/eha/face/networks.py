@@ -1,22 +1,19 @@
 """Google's face networks: fetched once, checked by hash, and run on one thread."""
 
-from __future__ import annotations
-
-import hashlib
 import os
 import struct
 import sys
+import zlib
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from eha.errors import EhaError, InputError
 from eha.quiet import quiet
 from eha.store import files, paths
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 Name = Literal["face_detection_full_range_sparse", "face_detection_short_range", "face_landmark", "iris_landmark"]
 Shape = tuple[int, int]
@@ -26,6 +23,13 @@ SHA256: dict[Name, str] = {
     "face_detection_short_range": "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
     "face_landmark": "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
     "iris_landmark": "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
+}
+# A download must match its hash. A copy is checked for damage at every start, which need not load 4 MB of OpenSSL.
+_CRC32: dict[Name, int] = {
+    "face_detection_full_range_sparse": 0xBCA48844,
+    "face_detection_short_range": 0x17E6BD28,
+    "face_landmark": 0xFE66FBA3,
+    "iris_landmark": 0x6EDC57BB,
 }
 WHEEL = "mediapipe==0.10.18"
 # The wheel is only unzipped, so one build of it serves every machine.
@@ -56,8 +60,7 @@ class Network:
     def run(self, rgb: NDArray[np.uint8], black: float = 0.0) -> list[NDArray[np.float32]]:
         """The outputs for a picture, whose levels are scaled to run from `black` to 1."""
         levels = self._input()[0]
-        levels[:] = rgb
-        levels *= (1 - black) / 255
+        np.multiply(rgb, np.float32((1 - black) / 255), out=levels)
         if black:
             levels += black
         del levels  # LiteRT refuses to run while anything points into its memory
@@ -68,7 +71,7 @@ class Network:
 def _reshaped(detector: bytes, shape: Shape) -> bytes:
     """The full-range detector is all convolutions, but for three enlargements whose sizes are written in its file.
 
-    The hash has fixed every byte, so each is known to occur once, as a length of 8 and two numbers.
+    The checksum has fixed every byte, so each is known to occur once, as a length of 8 and two numbers.
     """
     for stride in (4, 8, 16):
         square, fitted = (struct.pack("<3i", 8, *(side // stride for side in sides)) for sides in ((192, 192), shape))
@@ -98,7 +101,7 @@ def locate(name: Name) -> Path:
 
 def _is_sound(path: Path, name: Name) -> bool:
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest() == SHA256[name]
+        return zlib.crc32(path.read_bytes()) == _CRC32[name]
     except OSError:
         return False
 
@@ -106,6 +109,7 @@ def _is_sound(path: Path, name: Name) -> bool:
 def _fetch(path: Path, name: Name) -> None:
     """Put all the networks beside `path`. Of several processes that start together, one downloads."""
     import fcntl
+    import hashlib
     import subprocess
     import tempfile
     import zipfile
