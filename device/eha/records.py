@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 STEP_S = 1 / 6  # the paper's 5 frames at 30 a second
+FORGET_S = 2.0  # a face that was unseen for longer may be somebody else's, so it starts afresh
+PRESENT = 0.5  # the probability from which a display, a state or an emotion is taken to be there
 
 DISPLAYS = (
     "nod",
@@ -109,7 +111,7 @@ class Face:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What is believed about the partner at one step. A probability of 0.5 or more means present."""
+    """What is believed about the partner at one step."""
 
     time_s: float
     face: bool = False

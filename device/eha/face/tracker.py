@@ -12,16 +12,13 @@ from eha.face.mesh import Mesh
 from eha.face.partner import Partner
 from eha.face.track import Track
 from eha.face.view import Image, Lens, View
-from eha.records import STEP_S, Face, Frame
+from eha.records import FORGET_S, STEP_S, Face, Frame
 
 # With nobody in view, the search is made in the last frame of every third step. A face that appears just after one
 # search is then in the reading half a second later.
 SEARCH_S = 3 * STEP_S
-WIDE_SEARCH_S = 10.0  # a second look finds a face that fills the picture, as in a cropped video
-WIDE_MARGIN = 2.2
 BLACK = 6  # a frame with no level above this is not worth a search
 PATIENCE_S = 0.3  # how long a partner who has vanished is waited for, before anybody else is considered
-FORGET_S = 2.0  # after a longer gap, even the same person starts afresh
 RIVAL_S = 2.5  # between looks for a likelier partner
 RIVAL_AGAIN_S = 0.5
 RIVAL_LEAD = 1.5  # how much likelier they must be, on two looks running
@@ -39,14 +36,15 @@ class Tracker:
         self._count = 0
         self._shape: tuple[int, ...] = ()
         self._last = Face(-inf)
-        self._search_s = self._wide_search_s = self._rival_s = -inf  # when each is next due
+        self._searcher = search.Search()
+        self._search_s = self._rival_s = -inf  # when each is next due
         self._challenged = False
 
     def step(self, frame: Frame) -> Face:
         """The partner's face in the next frame."""
         if frame.image.shape != self._shape or frame.time_s < self._last.time_s:  # another recording
             self._shape, self._partner = frame.image.shape, None
-            self._search_s = self._wide_search_s = -inf
+            self._searcher, self._search_s = search.Search(), -inf
             self._last = Face(-inf)
         elif frame.time_s == self._last.time_s:
             return self._last
@@ -78,10 +76,7 @@ class Tracker:
         if image[:: len(image) // 8 + 1, :: len(image) // 8 + 1].max() < BLACK:  # as clips and waking cameras begin
             return
         self._search_s = (next_s // SEARCH_S + 1) * SEARCH_S
-        faces = list(search.confirmed(image, search.candidates(image)))
-        if not faces and (self._partner or time_s >= self._wide_search_s):
-            self._wide_search_s = time_s + WIDE_SEARCH_S
-            faces = list(search.confirmed(image, search.candidates(image, WIDE_MARGIN)))
+        faces = self._searcher.faces(time_s, image, lost=self._partner is not None)
         if self._partner and any(self._partner.track.step(frame, found.view(lens)) for found in faces):
             return
         if faces:
