@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from eha.puppet import Scene
+from eha.records import Unreadable
 from faces import advice, advised, present, readings, states
 
 REST = Scene().still(2)
@@ -90,3 +91,9 @@ def test_a_jump_in_the_timestamps_starts_afresh_and_costs_few_steps():
     read = readings(faces)
     assert len(read) < 100
     assert not any(present(reading.states) for reading in read if reading.time_s > 1e6)
+
+
+def test_a_speaker_whose_lips_were_hidden_is_not_taken_for_silent():
+    faces = Scene().speak(10).during(Scene().hold(10, 0.1, AU02=3)).faces(30)
+    hidden = [replace(face, unreadable=Unreadable.COVERED) if 3 < face.time_s < 6 else face for face in faces]
+    assert not any(reading.cues for reading in readings(hidden))

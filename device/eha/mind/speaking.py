@@ -19,7 +19,7 @@ MOST = 0.03  # one wide movement is worth no more than an ordinary syllable
 # What a measurement of silent lips changes by: at rest, for each degree that the head turns, and as a share of itself.
 SLACK, SLACK_PER_DEG, SLACK_SHARE = 0.002, 0.0007, 0.08
 HOLD_S = 0.9  # a speaker who draws breath has not finished
-STRANGER_S = 1.0  # a new face may be in mid-sentence
+STRANGER_S = 1.0  # a face that comes into view may be in mid-sentence
 FACING_DEG = 28.0  # lips that are turned further away hardly seem to move
 AVERTED_S = 1.5  # longer than the far half of a slow, wide shake
 GAP_PER_APERTURE = 0.5
@@ -39,6 +39,8 @@ class Speaking:
         gap = _lip_gap(face)
         if isnan(gap):
             return
+        if face.time_s - self._last_s > HOLD_S:  # they may have begun to speak unseen
+            self._compared = None
         self._last_s = face.time_s
         if not abs(face.yaw_deg) > FACING_DEG:
             self._facing_s = face.time_s
