@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 import eha
 from eha.learn.emotion_priors import FOILS
@@ -56,9 +57,10 @@ def test_a_resting_face_is_neutral_and_a_mild_smile_is_happy():
 
 
 def test_the_reasons_name_the_units_that_made_the_difference():
-    verdict = CLASSIFIER.classify(posing(GRIN).faces(15), among=["happy", "neutral"])
+    two = {name: CLASSIFIER.model.emotions[name] for name in ("happy", "neutral")}
+    verdict = Classifier(structs.replace(CLASSIFIER.model, emotions=two)).classify(posing(GRIN).faces(15))
     assert max(verdict.reasons, key=verdict.reasons.get) in ("AU12", "AU06")
-    assert sum(verdict.scores.values()) == pytest.approx(1) and list(verdict.scores) == ["happy", "neutral"]
+    assert sum(verdict.scores.values()) == pytest.approx(1)
 
 
 def test_the_frame_rate_and_a_mirror_do_not_change_the_scores():
@@ -79,11 +81,6 @@ def test_a_measure_that_was_not_observed_is_left_out_and_not_taken_as_zero():
 @pytest.mark.parametrize("faces", [[], [Face(0)], [Face(0, True)], [Face(0, True, 0, Unreadable.DARK, units=GRIN)]])
 def test_there_is_no_verdict_without_a_face_that_can_be_read(faces):
     assert CLASSIFIER.classify(faces) is None
-
-
-def test_the_differences_from_a_target_say_what_to_do_more_and_less():
-    changes = dict(CLASSIFIER.differences(CLASSIFIER.classify(posing({"AU04": 4}).faces(15)), "happy")[:3])
-    assert changes["AU12"] > 2 and changes["AU04"] < -2
 
 
 def test_the_window_follows_the_face_and_empties_when_it_goes():

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import inf
 
-from eha.advice.episodes import PRESENT, Episode, Episodes, Sighting, probability
+from eha.advice.episodes import Episode, Episodes, Sighting, probability
 from eha.advice.holds import Hold
 from eha.advice.pacing import Pacing, is_trouble
 from eha.profile import Label, Profile, Rule
-from eha.records import Advice, Intensity, Reading
+from eha.records import PRESENT, Advice, Intensity, Reading
 
 BLIND_S = 1.0  # between two readings; any longer, and nobody saw whether a state lasted
 LOST_S = 10.0  # without a readable face; any longer, and even the same partner starts afresh

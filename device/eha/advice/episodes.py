@@ -6,7 +6,6 @@ from eha.advice.holds import Hold
 from eha.profile import Label
 from eha.records import Intensity, Reading
 
-PRESENT = 0.5
 # Hysteresis. An episode begins at PRESENT, and ends only after OVER_S below GONE; a cue's, after OVER_S without it.
 GONE = 0.35
 OVER_S = 1.5

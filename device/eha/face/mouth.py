@@ -6,6 +6,7 @@ from typing import cast
 import cv2
 import numpy as np
 
+from eha.face.mesh import EYE_CORNERS
 from eha.face.view import Array, Image
 
 # Four lines across the mouth: the middle of the upper lip, its inner edge, the lower lip's inner edge, its middle.
@@ -18,7 +19,7 @@ _LINES = np.array([
 _ROWS = 8  # samples down the opening
 _DEPTHS = (np.arange(_ROWS) + 0.5) / _ROWS
 _SAMPLING = np.array([(1, 0, 0, 0), (0, 0, 0, 1), *((0, 1 - d, d, 0) for d in _DEPTHS)], np.float32)
-_RULERS = np.array([13, 14, 0, 17, 33, 263])
+_RULERS = np.array([13, 14, 0, 17, *EYE_CORNERS])
 _CLOSED_GAP = 0.012  # the mesh leaves about this much between closed lips
 # Paleness is the logarithm of green, plus that of green over red, against the person's own lips: teeth are brighter
 # and less red than lips in any skin and light, the tongue is neither, and a grey picture still has the first term.

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from eha.errors import InputError
 from eha.face.trace_format import ANGLES, MEASURES, VERSION, VERSION_COLUMN
-from eha.records import FULL_INTENSITY, UNITS, Face, Unreadable
+from eha.records import FORGET_S, FULL_INTENSITY, UNITS, Face, Unreadable
 from eha.store.files import check_version
 from eha.store.reading import open_input
 from eha.store.table import Row, Table
 
 _MIN_CONFIDENCE = 0.5  # OpenFace's own belief in a fit; a poor fit jumps about like a nod
-_LONG_GAP_S = 2.0  # whoever is seen after this may be someone else
 _MAX_ROWS_AT_ONCE = 100  # more faces than one frame holds: the timestamps are not advancing
 _SUCCESS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -51,7 +50,7 @@ class Trace:
         start_s, partners_before, highest_partner = 0.0, 0, 0
         for name, face in self.by_file():
             if last is not None and name != file:
-                start_s, partners_before = last.time_s + _LONG_GAP_S - face.time_s, highest_partner + 1
+                start_s, partners_before = last.time_s + FORGET_S - face.time_s, highest_partner + 1
             if partners_before:
                 face = replace(face, time_s=start_s + face.time_s, partner=partners_before + face.partner)
             file, last, highest_partner = name, face, max(highest_partner, face.partner)
@@ -83,7 +82,7 @@ class Trace:
             if VERSION_COLUMN in self._table.columns:
                 yield self._face(frame[0], time_s, bool(found), _partner(frame[0]))
                 continue
-            if found and time_s - seen_s > _LONG_GAP_S:
+            if found and time_s - seen_s > FORGET_S:
                 face_id, partner = min(found, key=lambda row: row.number("pose_tz")).text("face_id"), partner + 1
             row = next((row for row in found if row.text("face_id") == face_id), None)
             if row is None:

@@ -51,7 +51,7 @@ class Track:
         self._settle(frame, mesh.fit(frame.image, view))
 
     def step(self, frame: Frame, near: View | None = None) -> bool:
-        """Whether the same face is in this frame, at `near` or about where it was. If not, nothing changes."""
+        """Whether the same face is in this frame, at `near` or about where it was. If not, it stays as last seen."""
         motion = self.flow.follow(frame.image, near or self.view)
         unlike, age_s, elapsed_s = 1 - motion.likeness, frame.time_s - self.mesh_s, frame.time_s - self.seen_s
         changed = unlike > self._allowance(motion, elapsed_s) or motion.relit > RELIT

@@ -26,6 +26,7 @@ MOVES = {
     "mouth": {"part": "AU25", "drop": "AU26", "stretch": "AU27"},
     "brows": {"raise": "AU02", "lower": "AU04"},
 }
+_UNITS = tuple(unit for moves in MOVES.values() for unit in moves.values())
 RIVALS = {"AU02": ("AU04",), "AU04": ("AU02",), "AU12": ("AU18",), "AU18": ("AU12",), "AU20": ("AU18",)}
 EDGES = {"roll": ROLL_DEG, "heading": HEADING_DEG, "gaze": GAZE_DEG, "teeth": TEETH} | dict.fromkeys(MOVES, UNIT)
 
@@ -35,7 +36,7 @@ RESTING = {
     "gaze_x": Range(-10, 10, GAZE_DEG[0], either_way=True),
     "gaze_y": Range(-12, 12, GAZE_DEG[0], either_way=True),
     "teeth": Range(-0.05, 0.05, TEETH[0]),
-    **{unit: Range(-0.8, 1.0, UNIT[0]) for moves in MOVES.values() for unit in moves.values()},
+    **dict.fromkeys(_UNITS, Range(-0.8, 1.0, UNIT[0])),
     **dict.fromkeys(MOVES["brows"].values(), Range(-0.8, 1.5, UNIT[0])),  # brows differ most from face to face
 }
 
@@ -68,14 +69,15 @@ class Actions:
         actions = {channel: Action(name, _size(deg, STRONG_STROKE_DEG)) for channel, (name, deg) in swings.items()}
 
         means = _means(faces)
+        # Raised brows are not at rest, though they are less lowered than ever.
+        shown = {unit for unit in RIVALS if means.get(unit, 0.0) - self._baselines[unit].rest >= UNIT[1]}
         for name, mean in means.items():
-            # Raised brows are not at rest, though they are less lowered than ever.
-            if not any(
-                means.get(rival, 0.0) - self._baselines[rival].rest >= UNIT[1] for rival in RIVALS.get(name, ())
-            ):
+            if shown.isdisjoint(RIVALS.get(name, ())):
                 self._baselines[name].learn(mean)
-        from_rest = _moves({name: mean - self._baselines[name].rest for name, mean in means.items()})
-        from_seen = _moves({name: mean - self._baselines[name].seen for name, mean in means.items()})
+        offsets = {name: mean - self._baselines[name].rest for name, mean in means.items()}
+        unseen = {name: mean - self._baselines[name].seen for name, mean in means.items()}
+        from_rest = _moves(offsets)
+        from_seen = from_rest if unseen == offsets else _moves(unseen)  # most faces rest within the usual range
         return actions | {name: _held(moves, from_seen[name], EDGES[name]) for name, moves in from_rest.items()}
 
 
@@ -88,8 +90,7 @@ def _means(faces: Sequence[Face]) -> dict[str, float]:
         "gaze_y": [face.gaze_y_deg for face in faces],
         "teeth": [face.teeth for face in faces],
     }
-    for unit in RESTING.keys() - columns.keys():
-        columns[unit] = [face.units[unit] for face in faces if unit in face.units]
+    columns |= {unit: [face.units[unit] for face in faces if unit in face.units] for unit in _UNITS}
     observed = {name: [value for value in values if not isnan(value)] for name, values in columns.items()}
     return {name: sum(values) / len(values) for name, values in observed.items() if values}
 

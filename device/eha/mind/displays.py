@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from eha.mind.steps import Step
+from eha.records import PRESENT
 from eha.tables import WINDOW_STEPS, DisplayModel, Grade
-
-PRESENT = 0.5
 
 
 class Display(NamedTuple):

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from eha.mind.emotion_clips import Array, mean_observed
 from eha.mind.emotions import NONE_OF_THESE, WINDOW_S
+from eha.mind.steps import BRIDGE_S
 from eha.records import FULL_INTENSITY, Face
 from eha.tables import DEG_PER_INTENSITY, INTENSITY_BUCKETS, PAPER_UNITS, SPEED_BUCKETS, EmotionModel
 
 BUCKETS = INTENSITY_BUCKETS + SPEED_BUCKETS
 FASTEST = 12.0  # intensity a second, or 0.4 a frame at the paper's rate; the last bucket also takes what is faster
-_GAP_S = 0.35  # between two frames; any longer, and the change is not a speed
 _FACE_UNITS = tuple(PAPER_UNITS)[:9]
 _FIRST_BUCKET = np.arange(len(PAPER_UNITS)) * BUCKETS
 _UNOBSERVED = len(PAPER_UNITS) * BUCKETS  # a spare bucket
@@ -44,7 +44,7 @@ class Counts:
         if not readable:
             return
         units, elapsed_s = intensities(face), face.time_s - self._last.time_s
-        speeds = np.abs(units - self._last_units) / (elapsed_s if 0 < elapsed_s <= _GAP_S and not stranger else nan)
+        speeds = np.abs(units - self._last_units) / (elapsed_s if 0 < elapsed_s <= BRIDGE_S and not stranger else nan)
         levels = np.minimum(units * (INTENSITY_BUCKETS / FULL_INTENSITY), INTENSITY_BUCKETS - 1)
         rates = np.minimum(speeds * (SPEED_BUCKETS / FASTEST), SPEED_BUCKETS - 1) + INTENSITY_BUCKETS
         buckets = np.fmin((_FIRST_BUCKET + np.array((levels, rates))).ravel(), _UNOBSERVED).astype(np.intp)

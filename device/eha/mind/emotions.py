@@ -6,8 +6,9 @@ silent faces, the same more mildly, and speakers.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from math import isnan, nan
+from dataclasses import dataclass
+from itertools import compress
+from math import exp, isnan, nan
 
 import numpy as np
 
@@ -57,48 +58,42 @@ class Classifier:
         self.model = model
         self._tables: dict[tuple[Manner, bool, bytes], _Table] = {}
 
-    def classify(self, faces: Iterable[Face], among: Collection[str] | None = None) -> Verdict | None:
+    def classify(self, faces: Iterable[Face]) -> Verdict | None:
         """The emotion of a whole clip or a still. Nothing, if it shows no face that can be read."""
         description = describe(faces)
-        return self.judge(description, among) if description else None
+        return self.judge(description) if description else None
 
     def window(self, span_s: float = WINDOW_S) -> "Window":
         """A live label: feed it Faces."""
         return Window(self, span_s)
 
-    def differences(self, verdict: Verdict, target: str) -> list[tuple[str, float]]:
-        """How far each unit must rise (or, if negative, fall) to be typical of `target`, the largest change first."""
-        typical = self.model.emotions[target].units
-        changes = [(unit, typical[unit] - value) for unit, value in verdict.units.items() if unit in typical]
-        return sorted(changes, key=lambda change: -abs(change[1]))
-
-    def judge(
-        self, clip: Description, among: Collection[str] | None = None, *, usual: Array | None = None, calm: float = 0.0
-    ) -> Verdict | None:
+    def judge(self, clip: Description, *, usual: Array | None = None, calm: float = 0.0) -> Verdict | None:
         """The verdict on a description.
 
         `usual` is this person's baseline, from `usual_of`. `calm` is neutral's head start, in log odds.
         """
         table = self._table(clip, usual)
-        if not table.seen.any():
+        if not table.units.size:
             return None
         terms = table.terms(table.personal(clip.values, usual))
-        odds = terms.sum(axis=1) + table.offsets + calm * table.neutral
+        odds = (terms.sum(axis=1) + table.offsets + calm * table.neutral).tolist()
         rows: dict[str, int] = {}
-        for row in sorted(range(len(odds)), key=odds.tolist().__getitem__, reverse=True):
-            if among is None or table.names[row] in among:
-                rows.setdefault(table.names[row], row)
+        for row in sorted(range(len(odds)), key=odds.__getitem__, reverse=True):
+            rows.setdefault(table.names[row], row)
         label, best, rival = next(iter(rows)), *[*rows.values(), *rows.values()][:2]
-        likelihoods = np.exp(odds[list(rows.values())] - odds[best])
-        reasons = np.bincount(np.flatnonzero(table.seen) % COUNT, terms[best] - terms[rival], COUNT)
-        units = _by_unit(clip.values[:COUNT])
+        likelihoods = {name: exp(odds[row] - odds[best]) for name, row in rows.items()}
+        total = sum(likelihoods.values())
+        reasons = np.bincount(table.units, terms[best] - terms[rival], COUNT).tolist()
+        units = {
+            unit: value for unit, value in zip(EMOTION_UNITS, clip.values.tolist(), strict=False) if not isnan(value)
+        }
         return Verdict(
             label=label,
             learnt=self.model.emotions[label].learnt,
-            scores=dict(zip(rows, (likelihoods / likelihoods.sum()).tolist(), strict=True)),
+            scores={name: likelihood / total for name, likelihood in likelihoods.items()},
             size=self._size(units, label),
             units=units,
-            reasons={unit: reason for unit, reason in _by_unit(reasons).items() if unit in units},
+            reasons={unit: reason for unit, reason in zip(EMOTION_UNITS, reasons, strict=True) if unit in units},
             speaking=clip.manner == "speaking",
             seconds=clip.seconds,
         )
@@ -106,7 +101,7 @@ class Classifier:
     def log_odds(self, clip: Description, usual: Array | None, pooled: Collection[str]) -> dict[str, float]:
         """Each emotion's score, and that of NONE_OF_THESE: the mean of those that are `pooled`."""
         table = self._table(clip, usual)
-        if not table.seen.any():
+        if not table.units.size:
             return {}
         values = table.personal(clip.values, usual)
         odds = table.terms(values).sum(axis=1) + table.offsets
@@ -156,6 +151,7 @@ class _Table:
         centres[~self._own, COUNT:] = nan
         average = mean_observed(centres[self._own] if self._own.any() else centres)
         self.seen = seen & ~np.isnan(average)
+        self.units = np.flatnonzero(self.seen) % COUNT  # that each value is of
         self._average = average[self.seen]
         self._centres = np.where(np.isnan(centres), average, centres)[:, self.seen]
 
@@ -220,15 +216,17 @@ class PartnerEmotions:
         if step.fresh or not self._rests:
             self._rests = [Baseline(_FACE_AT_REST if unit in UNITS else _HEAD_AT_REST) for unit in EMOTION_UNITS]
         description = _slide(self._stretch, step)
-        if not description or np.isnan(description.values[IN_FACE]).all():  # a head alone is no ground for a feeling
+        if not description:
             return None
         values = description.values.tolist()
+        if all(map(isnan, compress(values, IN_FACE))):  # a head alone is no ground for a feeling
+            return None
         for number, rest in enumerate(self._rests):
             if not isnan(values[number]):
                 rest.learn(values[number])
                 values[number] -= rest.rest
         calm = CALM_IN_TALK * (description.manner == "speaking")
-        return self._classifier.judge(replace(description, values=np.array(values)), calm=calm)
+        return self._classifier.judge(Description(np.array(values), description.manner, description.seconds), calm=calm)
 
 
 def vector(centre: Centre) -> Array:
@@ -246,7 +244,3 @@ def _slide(stretch: Stretch, step: Step) -> Description | None:
         stretch.forget()
     stretch.end(step)
     return stretch.describe()
-
-
-def _by_unit(values: Array) -> dict[str, float]:
-    return {unit: value for unit, value in zip(EMOTION_UNITS, values.tolist(), strict=True) if not isnan(value)}

@@ -12,12 +12,12 @@ class Dbn:
     def __init__(self, model: StateModel, prior: float) -> None:
         self._model = model
         self._ratios = {name: [sign.ratio(grade) for grade in Grade] for name, sign in model.signs.items()}
-        self.prior = prior
+        self._onset = model.onset(prior)
         self.belief = 0.0
 
     def step(self, grades: Mapping[str, Grade]) -> float:
         """P(state | every step so far). A display that is not in `grades` is absent."""
-        expected = self.belief * self._model.stay + (1 - self.belief) * self._model.onset(self.prior)
+        expected = self.belief * self._model.stay + (1 - self.belief) * self._onset
         weight = expected * prod(ratios[grades.get(name, Grade.ABSENT)] for name, ratios in self._ratios.items())
         self.belief = weight / (weight + 1 - expected)
         return self.belief

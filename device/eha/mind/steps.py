@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from math import floor, inf
 
 from eha.mind.actions import Action, Actions
-from eha.records import STEP_S, Face, Unreadable
+from eha.records import FORGET_S, STEP_S, Face, Unreadable
 
 EARLY_S = 0.002  # timestamps are often rounded to a millisecond
 BRIDGE_S = 0.35  # dropped frames and a blink of lost tracking are shorter than this
-FORGET_S = 2.0  # after this long unseen, it may be someone else
 MOST_EMPTY_STEPS = 60  # a longer gap in the timestamps is jumped
 
 
