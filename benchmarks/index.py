@@ -60,15 +60,16 @@ def samples(rng):
 
 
 def fill(count, seed=0, events_a_day=EVENTS_A_DAY):
-    """Add `count` events to the index in the data folder, over the days up to now. A few have been corrected."""
+    """Add `count` events to the index, over the days before those that it has. A few have been corrected."""
     rng = random.Random(seed)
     kinds, now = samples(rng), clock.now().time
     utc_offset_s = int(now.utcoffset().total_seconds())
     index.set_cap(index.MOST_CAP_MB)
+    total = index.count() + count
 
     def made(number):
         event, replay = rng.choice(kinds)
-        time_s = round(now.timestamp() - (count - number) * 86_400 / events_a_day, 3)
+        time_s = round(now.timestamp() - (total - number) * 86_400 / events_a_day, 3)
         event = changed(event, id=int(time_s * 1000), time_s=time_s, utc_offset_s=utc_offset_s)
         if rng.random() < 0.8:
             event = changed(event, advice="", output="none", held=rng.choice(("cooldown", "budget", "speaking")))
