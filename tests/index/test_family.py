@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import zipfile
+from contextlib import suppress
 from datetime import time
 from random import Random
 
@@ -161,16 +162,25 @@ def test_any_flipped_byte_is_refused_or_harmless(data_dir):
     for _ in range(150):
         content = bytearray(good)
         content[random.randrange(len(good))] ^= 1 << random.randrange(8)
-        try:
+        index.delete(*(each.id for each in everything()))  # or a restore would pass over whatever it had read
+        with suppress(InputError):
             restore(content)
-        except InputError:
-            continue
-    assert everything() == [event] and set(list_profiles()) == {"gran", "home", "playground", "school"}
+            assert everything() == [event]
+    assert set(list_profiles()) == {"gran", "home", "playground", "school"} and not (data_dir / "replaced").exists()
 
 
 def test_a_later_releases_backup_asks_for_an_update(saved):
     with pytest.raises(NewerFormatError, match="update"):
         restore(edited(saved, {MANIFEST: b'{"version": 2}'}))
+
+
+def test_a_restore_replaces_no_file_of_a_later_release(saved, data_dir):
+    later = {data_dir / "profiles/gran.toml": "version = 2", data_dir / "timetable.json": '{"version": 2}'}
+    for path, text in later.items():
+        path.write_text(text)
+    message = restore(saved).message
+    assert message.count("update eha") == 2 and "as in the backup" not in message
+    assert {path: path.read_text() for path in later} == later
 
 
 def test_a_broken_profile_or_model_in_a_backup_is_passed_over(saved):

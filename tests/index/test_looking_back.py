@@ -1,8 +1,10 @@
 import csv
 import io
 import json
+import shutil
 import sqlite3
 from collections import Counter
+from contextlib import closing
 from datetime import date
 from random import Random
 
@@ -101,6 +103,15 @@ def test_a_deleted_event_and_a_replaced_note_are_gone_from_the_disk(week):
     index.delete(week[0].id)
     assert not on_disk(b"second secret") and everything() == week[1:]
     bystander.close()
+
+
+def test_a_deleted_event_goes_from_an_updates_copy_too(week, data_dir):
+    index.note(week[0].id, "a secret")
+    copy = shutil.copytree(data_dir / "index", data_dir / "update-copies/older/index") / "events.db"
+    index.delete(week[0].id)
+    assert not on_disk(b"a secret")
+    with closing(sqlite3.connect(copy)) as db:
+        assert db.execute("SELECT count(*) FROM replays").fetchone() == (len(week) - 1,)
 
 
 def test_the_game_asks_only_about_confirmed_events_and_each_label_equally(week):

@@ -5,6 +5,7 @@ from contextlib import suppress
 from eha.errors import EhaError, InputError
 from eha.family.restoring import REPLACED, STAGE
 from eha.index import database
+from eha.index.corrections import UPDATE_COPIES
 from eha.index.shredding import destroy, empty
 from eha.learn.feedback import idle
 from eha.learn.feedback.state import FOLDER as FEEDBACK
@@ -32,7 +33,7 @@ def erase(*, profiles: bool = False) -> None:
         for state in history.states() - load_models(shipped("models")).states.keys():
             with suppress(EhaError):  # a profile that cannot be changed must not keep the rest from being erased
                 remove_state(state)
-        for name in ("models", "trainer", "reports", "update-copies", STAGE, REPLACED):
+        for name in ("models", "trainer", "reports", UPDATE_COPIES, STAGE, REPLACED):
             destroy(root / name)
         for name in ("trainings", FEEDBACK):
             empty(root / name, but=("lock",))

@@ -3,27 +3,29 @@
 import re
 import sqlite3
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from eha.errors import InputError
-from eha.index.database import writing
+from eha.index.database import FOLDER, database_path, writing
 from eha.index.pictures import picture_path
 from eha.index.queries import event
 from eha.index.rows import MOST_NOTE_CHARACTERS, NOTHING, UNLABELLED, Event, EventKind, example_digest, fetch, update
 from eha.index.shredding import shred
 from eha.profile import DEFAULT_PROFILE, load_profile
 from eha.records import DISPLAYS, Valence
-from eha.store.models import load_emotions, load_models
+from eha.store.models import load_models
 from eha.store.paths import data_dir
 
+UPDATE_COPIES = "update-copies"  # where the installer keeps what a rollback needs
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def known_labels() -> list[tuple[EventKind, str]]:
     """Every label that a carer can give."""
+    models = load_models()
     names: dict[EventKind, Iterable[str]] = {
-        "state": sorted(load_models().states),
-        "emotion": sorted(load_emotions().emotions),
+        "state": sorted(models.states),
+        "emotion": sorted(models.emotions.emotions if models.emotions else ()),
         "display": DISPLAYS,
         "moment": [NOTHING],
     }
@@ -80,11 +82,16 @@ def helpful(event_id: int, was: bool | None) -> Event:
 
 
 def delete(*event_ids: int) -> None:
-    """Remove events for good, with their notes, replays and pictures, and training's copies of them."""
+    """Remove events for good, with their notes, replays and pictures, and the device's other copies of them."""
     with writing(scrub=True) as db:
         found = [fetch(db, event_id) for event_id in event_ids]
         for each in found:
             remove(db, each)
+    for path in data_dir().glob(f"{UPDATE_COPIES}/*/{FOLDER}/{database_path().name}"):  # or a rollback brings them back
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as copy:  # in its own format, so never migrated
+            copy.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
+            copy.executemany("DELETE FROM events WHERE id = ?", [[event_id] for event_id in event_ids])
+            copy.commit()
 
 
 def forget_copies(event_ids: Iterable[int]) -> None:

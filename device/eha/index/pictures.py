@@ -51,13 +51,14 @@ def sweep(chosen: Settings) -> tuple[int, int]:
     """Destroy each picture that has expired, or whose profile keeps none. Gives how many are left, and their bytes."""
     days = {f"{_tag(profile)}.jpg": kept for profile, kept in chosen.picture_days.items()}
     now_s, sizes = clock.now().time.timestamp(), []
-    for path in folder().glob("pictures/*"):
-        with suppress(FileNotFoundError):
-            status = path.stat()
-            if _fresh(status.st_mtime, days.get(path.name.partition("-")[2], 0), now_s):
-                sizes.append(status.st_size)
-            else:
-                shred(path)
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder() / "pictures") as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                status = entry.stat()
+                if _fresh(status.st_mtime, days.get(entry.name.partition("-")[2], 0), now_s):
+                    sizes.append(status.st_size)
+                else:
+                    shred(Path(entry))
     return len(sizes), sum(sizes)
 
 

@@ -1,6 +1,7 @@
 """Reading one profile's file, and laying it over the shipped profile that it is based on."""
 
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -9,7 +10,7 @@ from eha.errors import InputError
 from eha.profile.checks import Mistake, Table, check_table, show, suggest
 from eha.profile.schema import VERSION, Profile, Settings
 from eha.records import DISPLAYS, NEUTRAL
-from eha.store.files import check_version
+from eha.store.files import Stamp, check_version, stamp
 from eha.store.models import load_emotions
 from eha.store.paths import data_dir, shipped
 
@@ -34,6 +35,17 @@ def read_profile(path: Path) -> Profile:
 
 
 def _settings(path: Path) -> Table:
+    if path.parent == shipped("profiles"):  # each is the base of others, and the root is most of any profile's text
+        return _shipped_settings(path, *map(stamp, profiles_in(path.parent).values()))
+    return _checked(path)
+
+
+@lru_cache(3)
+def _shipped_settings(path: Path, *_: Stamp) -> Table:
+    return _checked(path)
+
+
+def _checked(path: Path) -> Table:
     try:
         table = _parse(path)
         base = _base(path, table)

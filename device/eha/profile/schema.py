@@ -72,6 +72,10 @@ class DisplayRule(Rule, frozen=True, kw_only=True):
     seen: Seen
     seen_strong: Seen | None = None
 
+    def naming(self, intensity: Intensity) -> str:
+        """The words for what was seen."""
+        return self.seen_strong if intensity == "strong" and self.seen_strong else self.seen
+
 
 class InferenceRule(Rule, frozen=True, kw_only=True):
     """What is inferred also has the displays that its advice may rest on."""
@@ -151,10 +155,8 @@ class Profile(Settings, frozen=True, kw_only=True):
 
     def text(self, label: Label, cue: str, intensity: Intensity) -> str:
         """The advice's words: what was seen, then the suggestion."""
-        display = self.displays[cue]
-        seen = display.seen_strong if intensity == "strong" and display.seen_strong else display.seen
         suggestion = "" if self.describe_only else self.rules[label].suggestion(intensity, self.approachable)
-        return f"{seen} {suggestion}".strip()
+        return f"{self.displays[cue].naming(intensity)} {suggestion}".strip()
 
     def phrases(self) -> list[Phrase]:
         """Everything that can be said here."""

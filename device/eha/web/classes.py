@@ -123,7 +123,7 @@ def _rule(profile: Profile, kind: Kind, label: str) -> Rule:
 def _seen(profile: Profile, rule: Rule, intensity: Intensity) -> str:
     display = profile.displays[rule.cues[0]] if isinstance(rule, InferenceRule) else rule
     assert isinstance(display, DisplayRule)
-    return display.seen_strong if intensity == "strong" and display.seen_strong else display.seen
+    return display.naming(intensity)
 
 
 def _words(profile: Profile, rule: Rule) -> dict[str, str]:
