@@ -98,6 +98,10 @@ def test_paging_reaches_every_event_once(carer, record, monkeypatch):
     assert seen == recorded[::-1]
 
 
+def test_dates_the_wrong_way_round_are_not_taken_for_a_quiet_time(carer):
+    assert "swap them" in carer.get("/look-back/find?since=2026-03-02&until=2026-03-01").json["error"]
+
+
 def test_a_school_event_can_only_be_called_a_movement(carer, record):
     (event,) = record(NOD, "school")
     assert "state:" not in carer.get(f"/moment/{event.id}").text

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import date
 
 import cv2
 import msgspec
@@ -102,14 +103,26 @@ def test_with_no_run_the_camera_says_what_to_do_instead(client):
         )
 
 
-def test_only_a_carer_adds_or_deletes_samples_and_only_four(client):
+def test_only_a_carer_adds_or_deletes_samples_and_only_four(client, data_dir):
     shelf = shelves.samples("sad")
     names = [shelf.add(shelves.Sample(1, "Gran", Pictures([0.0], [b"jpeg"]))) for _ in range(4)]
     assert send(client("child"), b"", "/practise/sad/samples", title="Me").status_code == 403
     assert client("child").post(f"/practise/sad/samples/{names[0]}/delete").status_code == 403
     assert "Delete one first" in send(client("carer"), b"", "/practise/sad/samples", title="Me").json["error"]
-    client("carer").post(f"/practise/sad/samples/{names[0]}/delete")
+    with (data_dir / shelf.folder / f"{names[0]}.json").open("rb") as blocks:
+        client("carer").post(f"/practise/sad/samples/{names[0]}/delete")
+        assert set(blocks.read()) == {0}
     assert set(shelf.names()) == set(names[1:])
+
+
+def test_a_carers_clip_is_never_cached_and_a_damaged_one_is_refused(client, data_dir):
+    shelf, child = shelves.samples("sad"), client("child")
+    name = shelf.add(shelves.Sample(1, "Gran", Pictures([0.0], [b"jpeg"])))
+    with child.get(f"/practise/sad/samples/{name}") as answer:
+        assert (answer.json["pictures"]["jpegs"], answer.headers["Cache-Control"]) == (["anBlZw=="], "no-store")
+    (data_dir / shelf.folder / f"{name}.json").write_text("{")
+    assert "damaged" in child.get(f"/practise/sad/samples/{name}").json["error"]
+    assert "cannot be opened" in child.get("/practise/sad").text
 
 
 @pytest.mark.parametrize("attempt", ["", "[]", a_try().replace("happy", "normal"), a_try().replace("4.0", "1e9")])
@@ -131,6 +144,12 @@ def test_a_damaged_saved_try_can_be_deleted_and_spoils_no_other(client, data_dir
     assert shelves.SAVED.names() == [whole]
 
 
+def test_saved_tries_are_listed_by_their_day_whatever_the_age_of_their_files(client):
+    for day in (2, 3, 1):
+        shelves.SAVED.add(shelves.Attempt(1, "happy", poses_of(SMILE.faces(2)), date(2026, 3, day)))
+    assert re.findall(r">(\d) March", client("child").get("/practise/mine").text) == ["3", "2", "1"]
+
+
 def test_right_guesses_are_counted_wrong_ones_are_not_and_the_learner_can_start_again(client):
     child = client("child")
     for choice in ("sad", "proud", "kind", "none of the above"):
@@ -146,6 +165,7 @@ def test_progress_from_a_later_release_is_left_alone_and_play_goes_on(client, da
     path.write_text(later := json.dumps({"version": 2, "stars": 9}))
     assert child.post("/practise/sad/guess", data={"choice": "sad"}).status_code == 200
     assert "update eha" in child.get("/practise/mine").text
+    assert child.post("/practise/mine/start-again").status_code == 400
     assert path.read_text() == later
 
 

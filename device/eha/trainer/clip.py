@@ -50,7 +50,7 @@ class Pose(msgspec.Struct, frozen=True, array_like=True):
 class Pictures(msgspec.Struct, frozen=True):
     """Small JPEGs, and when each is shown. Unlike a phone's video, every browser can play them."""
 
-    times: list[float]
+    times: Annotated[list[float], Meta(min_length=1)]
     jpegs: list[bytes]
 
 

@@ -97,7 +97,7 @@ def delete(event_id: int) -> ResponseReturnValue:
 
 
 def marked(event_id: int) -> dict[str, Any] | None:
-    """For replay.html: the film's address and length, and when each display and the advice came. None if damaged."""
+    """For the `player` macro: the film's address and length, and when each display and the advice came."""
     try:
         replay = index.replay(event_id)
     except InputError:

@@ -1,4 +1,4 @@
-// Plays the drawn head on a square canvas. The drawing is eha.puppet's rig; this file only poses and paints it,
+// Paints the drawn head on a square canvas. The drawing is eha.puppet's rig; this file only poses and paints it,
 // in the order that eha.puppet.figure does. A test holds the two pictures equal.
 
 const DIRECTIONS = Array.from({ length: 64 }, (_, n) => [Math.cos((n * Math.PI) / 32), Math.sin((n * Math.PI) / 32)]);
@@ -95,7 +95,6 @@ export class Head {
   #rig;
   #pen;
   #small;
-  #playing;
 
   /** A head on `canvas`, in one of eha.puppet's skins. */
   static async on(canvas, skin) {
@@ -117,25 +116,6 @@ export class Head {
     canvas.width = canvas.height = Math.round((canvas.clientWidth || this.#rig.side) * Math.min(devicePixelRatio, 2));
     const pose = poseAt(film, time);
     if (pose) this.#paint(this.#inMillimetres(this.#pen), shapes(this.#rig, pose));
-  }
-
-  /** Play from `from` seconds to the end, calling `onTime` at each frame. Resolves to false if it was paused. */
-  play(film, onTime, from = 0, speed = 1) {
-    const [playing, began, end] = [(this.#playing = {}), performance.now(), film.times.at(-1) ?? 0];
-    return new Promise((resolve) => {
-      const step = () => {
-        if (this.#playing !== playing) return resolve(false);
-        const time = Math.min(from + (speed * (performance.now() - began)) / 1000, end);
-        this.show(film, time);
-        onTime?.(time);
-        return time < end ? requestAnimationFrame(step) : resolve(true);
-      };
-      step();
-    });
-  }
-
-  pause() {
-    this.#playing = undefined;
   }
 
   #inMillimetres(pen) {

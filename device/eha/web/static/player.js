@@ -24,15 +24,17 @@ export class Player {
   #reel;
   #playing;
   #picture;
+  #onTime;
 
-  /** Works the controls that the `player` macro lays out inside `root`. */
-  static async in(root) {
-    return new Player(root, await Head.on(root.querySelector("[data-screen]")));
+  /** Works the data-screen, data-play, data-at and data-slowly inside `root`. `onTime` gets each time that is shown. */
+  static async in(root, onTime) {
+    return new Player(root, await Head.on(root.querySelector("[data-screen]")), onTime);
   }
 
-  constructor(root, head) {
+  constructor(root, head, onTime) {
     const part = (name) => root.querySelector(`[data-${name}]`);
     this.#head = head;
+    this.#onTime = onTime;
     [this.screen, this.button, this.slider, this.slowly, this.drawn] = ["screen", "play", "at", "slowly", "drawn"].map(part);
     this.bars = [...root.querySelectorAll("meter[data-unit]")];
     this.button.onclick = () => (this.#playing ? this.pause() : this.play());
@@ -43,20 +45,21 @@ export class Player {
     if (this.drawn) this.drawn.onchange = () => this.#show(this.slider.valueAsNumber);
   }
 
-  /** Shows `reel.at` seconds into a reel: {film, skin, bars} or {pictures} or both. Nothing plays by itself. */
+  /** Shows a reel, {film, skin, bars} or {pictures} or both, at `reel.at` or its middle. Nothing plays by itself. */
   load(reel) {
     this.pause();
     this.#reel = reel;
     this.#head.skin = reel.skin ?? this.#head.skin;
     this.slider.max = (reel.film ?? reel.pictures).times.at(-1);
     if (this.drawn) this.drawn.parentElement.hidden = !reel.pictures;
-    this.#show(reel.at);
+    this.#show(reel.at ?? this.slider.max / 2);
     this.unplayed = true;
+    this.button.disabled = this.slider.disabled = false;
   }
 
   play() {
     const end = Number(this.slider.max);
-    let time = this.unplayed || this.slider.valueAsNumber > end - 0.05 ? 0 : this.slider.valueAsNumber;
+    let time = this.unplayed || this.slider.valueAsNumber > end - 0.2 ? 0 : this.slider.valueAsNumber;
     let last = performance.now();
     const step = () => {
       const now = performance.now();
@@ -86,6 +89,7 @@ export class Player {
     this.slider.value = time;
     this.slider.ariaValueText = `${time.toFixed(1)} seconds`;
     for (const bar of this.bars) bar.value = bars[bar.dataset.unit][frameAt(film.times, time)];
+    this.#onTime?.(time);
     const before = this.#picture;
     const picture = pictures && !this.drawn?.checked && pictures.jpegs[frameAt(pictures.times, time)];
     this.#picture = picture;

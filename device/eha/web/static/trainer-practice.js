@@ -1,7 +1,7 @@
 // One emotion's page: browse its samples, try it on a camera, and show the coaching.
 
 import { ask, poll, setText } from "./forms.js";
-import { drawPicture, jpeg } from "./trainer-player.js";
+import { drawPicture, jpeg } from "./player.js";
 import { bringToLife, isIdle, leaveForCamera, ready, stayHere } from "./trainer.js";
 
 const PREVIEW_MS = 70;

@@ -1,8 +1,8 @@
 // What every page of the trainer does: pause the earpiece's advice, draw still faces, and start players.
 
-import { ask, poll } from "./forms.js";
+import { ask, poll, tell } from "./forms.js";
 import { Head } from "./head.js";
-import { Player } from "./trainer-player.js";
+import { Player } from "./player.js";
 
 const RENEW_MS = 2000;
 const IDLE_MS = 5 * 60_000; // a page that was left open must not silence the earpiece all day
@@ -26,18 +26,21 @@ export function leaveForCamera() {
   stayHere().catch(() => {});
 }
 
-/** Draws the still faces inside `root`, and loads each player that has its reel with it. */
+/** Draws the still faces inside `root`, and loads its player with the reel that it holds or names. */
 export async function bringToLife(root, extras = {}) {
   for (const canvas of root.querySelectorAll("[data-still]")) {
     (await Head.on(canvas, canvas.dataset.skin)).show(JSON.parse(canvas.dataset.still), 0);
   }
   const part = root.querySelector("[data-reel]");
-  const player = part && (await Player.in(part));
-  player?.load({ ...JSON.parse(part.dataset.reel), ...extras });
+  if (!part) return undefined;
+  const given = JSON.parse(part.dataset.reel);
+  const [player, reel] = await Promise.all([Player.in(part), given.url ? ask(given.url) : given]);
+  player.load({ ...reel, ...extras });
   return player;
 }
 
 export const ready = bringToLife(document);
+ready.catch((error) => tell(document.querySelector("h1"), "bad", error.message));
 
 poll(async () => {
   if (isIdle()) return;

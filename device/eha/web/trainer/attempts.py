@@ -1,6 +1,7 @@
 """Coaching on an attempt, and the learner's own page of counts and saved attempts."""
 
-from math import isfinite, nan
+from datetime import date
+from math import nan
 from typing import Any
 
 import msgspec
@@ -13,18 +14,20 @@ from eha.errors import InputError
 from eha.puppet.acts import ACTS
 from eha.store import clock
 from eha.trainer import clip, progress
-from eha.trainer.shelves import SAVED, VERSION, Attempt
+from eha.trainer.shelves import SAVED, VERSION, Attempt, Cover
 from eha.web.guards import allow
-from eha.web.replies import done, refusal, said
+from eha.web.replies import done, refusal, said, sentence
 from eha.web.trainer.cameras import camera, measure_upload, why_closed
 from eha.web.trainer.shared import attempt_reel, coach, for_learners, pages
+
+_KEPT_S = link.MAX_RECORDING_S - clip.SHORTEST_S
 
 
 @pages.post("/<emotion>/stop")
 @for_learners
 def stop(emotion: str) -> Response:
     mark_s = request.form.get("mark", nan, float)
-    if not (isfinite(mark_s) and mark_s <= camera().time_s):  # the camera's program began again meanwhile
+    if not 0 <= camera().time_s - mark_s < _KEPT_S:  # the camera's program began again, or the phone slept meanwhile
         abort(400, "That recording was lost. Press Record, and try again.")
     faces = [face for face in link.faces_since(mark_s) if face.time_s <= mark_s + clip.LONGEST_S]
     clip.check(faces)
@@ -82,8 +85,10 @@ def mine() -> str:
     try:
         counts, trouble = progress.progress(), ""
     except InputError as error:
-        counts, trouble = {}, f"I cannot show your numbers. Show this to a grown-up: {error}."
-    listed = [(name, *_about(name)) for name in reversed(SAVED.names())]
+        counts, trouble = {}, f"I cannot show your numbers. Show this to a grown-up: {sentence(str(error))}"
+    # By day, because a restore gives every file the same age.
+    covers = sorted(SAVED.covers().items(), key=lambda item: (item[1] and item[1].day) or date.min)
+    listed = [(name, *_about(cover)) for name, cover in reversed(covers)]
     return render_template("trainer_mine.html", counts=counts, trouble=trouble, saved=listed)
 
 
@@ -109,9 +114,7 @@ def _coach(attempt: Attempt, *, shortened: bool = False) -> str:
     )
 
 
-def _about(name: str) -> tuple[str, str]:
-    try:
-        attempt = SAVED.read(name)
-    except InputError:
+def _about(cover: Cover | None) -> tuple[str, str]:
+    if cover is None:
         return "A try that cannot be opened", ""
-    return attempt.emotion.capitalize(), f"{attempt.day.day} {attempt.day:%B %Y}" if attempt.day else ""
+    return cover.emotion.capitalize(), f"{cover.day.day} {cover.day:%B %Y}" if cover.day else ""

@@ -2,14 +2,12 @@
 
 from random import Random
 
-from flask import Response, jsonify, render_template, request
+from flask import Response, jsonify, render_template, request, url_for
 
-from eha.errors import InputError
 from eha.puppet import SKINS
 from eha.puppet.acts import ACTS
 from eha.trainer import game, progress, shelves
-from eha.web.trainer.practice import reel_of
-from eha.web.trainer.shared import coach, for_learners, pages, sample_reel
+from eha.web.trainer.shared import coach, for_learners, pages
 
 
 @pages.get("/guess")
@@ -17,11 +15,8 @@ from eha.web.trainer.shared import coach, for_learners, pages, sample_reel
 def guess() -> str:
     random = Random()
     emotion = random.choice([name for name in ACTS if name != request.args.get("after")])
-    skin = random.choice(SKINS)
-    try:
-        reel = reel_of(emotion, random.choice([skin, *shelves.samples(emotion).names()]))
-    except InputError:
-        reel = sample_reel(emotion, skin)
+    clips = [name for name, cover in shelves.samples(emotion).covers().items() if cover]
+    reel = {"url": url_for(".sample", emotion=emotion, name=random.choice([random.choice(SKINS), *clips]))}
     options = game.options(coach().model, emotion, random)
     return render_template("trainer_guess.html", emotion=emotion, reel=reel, options=options)
 

@@ -20,7 +20,7 @@ from eha.trainer.lessons import LESSONS
 from eha.trainer.moves import MOVES
 from eha.web.guards import allow
 
-Reel = dict[str, Any]  # what static/trainer-player.js plays
+Reel = dict[str, Any]  # what static/player.js plays
 
 FILM_HZ = 20
 _BARB_MM = 10
