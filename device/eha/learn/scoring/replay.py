@@ -13,12 +13,11 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from eha.advice.episodes import PRESENT
 from eha.learn.clips import NONE, OTHER, Clip, LabelKind, Span
 from eha.pipeline import Pipeline
 from eha.profile import Profile
 from eha.profile.schema import StateRule
-from eha.records import DISPLAYS, STEP_S, Advice, Face, Reading
+from eha.records import DISPLAYS, PRESENT, STEP_S, Advice, Face, Reading
 from eha.tables import Models
 
 LAG_S = 0.5  # a display is read from the second before it, so its reading may start this long after its span ends

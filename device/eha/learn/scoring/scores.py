@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from eha.advice.episodes import PRESENT
 from eha.learn.clips import NONE, OTHER, Span
 from eha.learn.scoring.intervals import Figure, f1, mean_share, median, per_hour, share
 from eha.learn.scoring.replay import LAG_S, Event, Outcome, likeliest
+from eha.records import PRESENT
 
 LENIENT_FROM = 0.6  # the paper also counts a video as right when its own state is likelier than this
 
