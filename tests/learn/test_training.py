@@ -1,6 +1,6 @@
 import os
 import shutil
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from itertools import count
 
 import pytest
@@ -31,6 +31,17 @@ def test_training_changes_only_what_was_labelled_and_undo_steps_back_through_eac
     assert not list(data_dir.rglob("*.csv"))
     with pytest.raises(InputError, match="no training to undo"):
         undo()
+
+
+def test_undoing_overwrites_the_traces_that_only_that_training_kept(tmp_path, data_dir):
+    first = teach(nods(tmp_path / "a", "a", 6))
+    earlier = {path.name for path in data_dir.glob("models/examples/*")}
+    teach(nods(tmp_path / "b", "b", 20))
+    with ExitStack() as stack:
+        traces = {path.name: stack.enter_context(path.open("rb")) for path in data_dir.glob("models/examples/*")}
+        undo()
+        assert {name for name, trace in traces.items() if any(trace.read())} == earlier < traces.keys()
+    assert load_models() == first
 
 
 def test_a_dataset_counts_once_however_often_it_is_given_and_wherever_it_is_moved(tmp_path):
@@ -105,10 +116,10 @@ def test_a_training_cut_off_at_any_write_leaves_the_old_models_or_the_new(tmp_pa
     undo()
     left = []
     for cut in count():
-        writes = iter(range(cut))
+        writes = count()
 
-        def fsync(descriptor, writes=writes):
-            if next(writes, None) is None:
+        def fsync(descriptor, writes=writes, cut=cut):
+            if next(writes) == cut:
                 raise KeyboardInterrupt
 
         with monkeypatch.context() as patch:
@@ -123,6 +134,11 @@ def test_a_training_cut_off_at_any_write_leaves_the_old_models_or_the_new(tmp_pa
     assert len(left) > 5 and left == [old] * (len(left) - 1) + [new]
     undo()
     assert load_models() == old
+
+
+def test_a_draft_that_a_power_cut_left_is_not_part_of_the_next_training(tmp_path, data_dir):
+    save_models(Models({}, {"half": load_models().states["unsure"]}), data_dir / "trainings" / "draft")
+    assert "half" not in teach(nods(tmp_path / "nods")).states
 
 
 def test_two_trainings_cannot_run_at_once(tmp_path):

@@ -11,7 +11,7 @@ import fcntl
 import io
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +20,7 @@ import msgspec
 from eha.errors import EhaError, InputError
 from eha.face.trace import Trace
 from eha.face.trace_format import TraceWriter
+from eha.index.shredding import destroy
 from eha.learn.clips import Clip, LabelKind, Span
 from eha.learn.packed import PackedFaces
 from eha.learn.progress import counted
@@ -110,7 +111,7 @@ class History:
                     path.unlink()
 
     def undo(self) -> None:
-        """Go back to the models before the last training, and delete what only that training kept."""
+        """Go back to the models before the last training, and destroy what only that training kept."""
         current = self._current()
         if current is None or not (self._link / _RECORD).exists():
             raise InputError("there is no training to undo")
@@ -118,14 +119,14 @@ class History:
         if previous is not None and not (self._root / str(previous)).is_dir():
             raise InputError(f"the training before this one is gone from {self._root}; {self._fix}")
         self._point_at(previous)
-        shutil.rmtree(self._root / str(current))
+        destroy(self._root / str(current))
 
     @contextmanager
     def _draft(self, examples: tuple[Example, ...]) -> Iterator[Path]:
         """A folder to fill, which then becomes the training in use."""
         draft = self._root / "draft"
         try:
-            shutil.rmtree(draft, ignore_errors=True)  # a power cut may have left one
+            destroy(draft)  # a power cut may have left one
             (draft / "examples").mkdir(parents=True)
             yield draft
             write_json(draft / _RECORD, _Record(VERSION, self._take_over(), examples))
@@ -135,7 +136,8 @@ class History:
             draft.rename(self._root / str(number))
             self._point_at(number)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            with suppress(OSError):  # it must not hide why the training failed
+                destroy(draft)
 
     def _store(self, draft: Path, example: Example, trace: bytes) -> None:
         """Corrections are taught again at each retraining, and take their room only once."""

@@ -82,9 +82,10 @@ def _runs(name: str, model: DisplayModel, lesson: Lesson) -> Iterator[list[int]]
     """Each unbroken stretch in which the channel was observed, as filmed and mirrored, as action-and-label symbols."""
     index = {action: number for number, action in enumerate(model.actions)}
     mirrored = {action: index[_mirror(action)] for action in model.actions}
-    inside = labelled(lesson.clip, name, [step.time_s for step in lesson.steps]).tolist()
+    inside = labelled(lesson.clip, name, [step.time_s for step in lesson.steps])
     for (seen, _), pairs in groupby(
-        zip(lesson.steps, inside, strict=True), key=lambda pair: (model.channel in pair[0].actions, pair[0].partner)
+        zip(lesson.steps, map(int, inside), strict=True),
+        key=lambda pair: (model.channel in pair[0].actions, pair[0].partner),
     ):
         if seen:
             run = [(step.actions[model.channel].name, label) for step, label in pairs]
