@@ -1,5 +1,6 @@
 """Everything that a run's moments go to: the terminal, the earpiece and files."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -32,10 +33,16 @@ class Outputs:
     timeline: bool = True  # where there is neither JSON nor a screen
 
     def check(self, source: Path | None = None) -> None:
-        """Refuse files that would replace the input, or what is plainly something else."""
-        for path in (self.audio_out, self.annotate):
-            if path and source and _same(path, source):
+        """Before anything is touched, refuse files that would replace the input, or that cannot be meant."""
+        for path in filter(None, (self.audio_out, self.annotate)):
+            if source and _same(path, source):
                 raise InputError(f"{path} is the input, and would be overwritten; choose another name for the output")
+            if not os.path.isdir(path.parent):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+                raise InputError(f"cannot write {path}: there is no folder {path.parent}; make it, or name another")
+        if self.annotate:
+            from eha.show.video_file import codec_of
+
+            codec_of(self.annotate)
         audio = self.audio_out
         if audio and audio.suffix.lower() != ".wav" and not audio.is_char_device():
             raise InputError(f"cannot write sound to a file named {audio}; end its name with .wav")

@@ -67,6 +67,8 @@ def test_an_output_never_replaces_the_input(shake_video, tmp_path, option, name)
 def test_a_wrongly_named_output_is_refused_before_the_other_is_touched(shake_video, tmp_path):
     assert_one_line(eha("run", shake_video, "--annotate", "a.gif", "--audio-out", "a.wav", cwd=tmp_path), 2, ".webm")
     assert_one_line(eha("run", shake_video, "--annotate", "a.webm", "--audio-out", "a.mp4", cwd=tmp_path), 2, ".wav")
+    lost = eha("run", shake_video, "--annotate", "a.webm", "--audio-out", "gone/a.wav", cwd=tmp_path)
+    assert_one_line(lost, 2, "no folder gone")
     assert not list(tmp_path.glob("a.*"))
 
 

@@ -20,7 +20,7 @@ def classify(
         float | None, typer.Option(metavar="SECONDS", help="Also follow a sliding window of this length.")
     ] = None,
 ) -> None:
-    """Say which emotion each clip looks most like, and which action units say so.
+    """Say which emotion each clip looks most like, and why.
 
     A clip that cannot be read is named, the rest are still classified, and the status is 2.
     """

@@ -25,13 +25,13 @@ def demo(json: Json = False, audio_out: AudioOut = None, annotate: Annotate = No
 
     profile = load_profile(shipped("profiles") / f"{DEFAULT_PROFILE}.toml")
     scene = demo_scene(profile.cooldown_s)
+    Outputs(json, audio_out, annotate).check()
     note("The face is synthetic: a drawn head, whose pixels go through the real pipeline. It proves no accuracy.")
     aloud = audio_out is None and has_sound_card()
     if not aloud and audio_out is None:
         audio_out = (Path.cwd() if os.access(".", os.W_OK) else cache_dir()) / _WAV
         note(f"There is no sound card, so the speech goes to {audio_out}.")
     outputs = Outputs(json, audio_out, annotate, live=aloud, aloud=aloud)
-    outputs.check()
     captions = list(scene.captions)
 
     with nullcontext(lambda _: None) if aloud else progress_bar("Drawing and reading") as show:

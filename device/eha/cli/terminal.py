@@ -4,10 +4,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from eha.show.status import printable
+
 
 def note(message: str) -> None:
-    """Tell the user one line. Control characters, which a file's name may hold, are shown escaped."""
-    print("".join(char if char.isprintable() else ascii(char)[1:-1] for char in message), file=sys.stderr)
+    """Tell the user one line."""
+    print(printable(message), file=sys.stderr)
 
 
 @contextmanager
@@ -29,5 +31,5 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         refresh_per_second=4,
         redirect_stdout=sys.stdout.isatty(),  # results scroll above the bar, unless they are going to a file
     ) as bar:
-        task = bar.add_task(label, total=1)
-        yield lambda share: bar.update(task, completed=share)
+        task = bar.add_task(label, total=None)  # it pulses until a share is known; some videos state no length
+        yield lambda share: bar.update(task, completed=share, total=1 if share else None)

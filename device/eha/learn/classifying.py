@@ -8,12 +8,12 @@ from math import inf
 from pathlib import Path
 
 from eha.errors import InputError
-from eha.learn.fitting.emotions import LEAST_FOR_BASELINE
+from eha.learn.fitting.emotions import LEAST_FOR_BASELINE, counts_of
 from eha.learn.measuring import measure_into
 from eha.learn.packed import PackedFaces
 from eha.learn.workers import Progress
 from eha.mind.emotion_clips import Array, Description, describe
-from eha.mind.emotion_paper import PaperClassifier, count, histogram
+from eha.mind.emotion_paper import PaperClassifier, histogram
 from eha.mind.emotions import Classifier, usual_of
 from eha.records import STEP_S, Face, Reading
 from eha.show.explanation import Answer, Stint
@@ -70,7 +70,7 @@ class _Answerer:
             reason = next((face.unreadable for face in faces if face.unreadable), None)
             fault = view_of(Reading(0.0, unreadable=reason)) if reason else "no face was found"
             raise InputError(f"{file}: {fault}; use a clip of one well-lit face, seen from the front")
-        shares = histogram(count(faces[:1] if description.is_still else faces))
+        shares = histogram(counts_of(faces, description))
         return _Seen(description, shares, self._timeline(faces, self._asked.window_s) if self._asked.window_s else [])
 
     def answer(self, file: Path, clip: _Seen, usual: Array | None) -> Answer | InputError:

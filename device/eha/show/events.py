@@ -6,6 +6,7 @@ from datetime import date
 
 from eha.advice import Hold
 from eha.index import Count, Event
+from eha.show.status import printable
 
 _REASONS = {hold.value: hold.reason for hold in Hold}
 
@@ -32,7 +33,7 @@ def week_table(days: Mapping[date, Sequence[Count]]) -> str:
     counts: dict[str, Counter[date]] = {}
     for day, found in days.items():
         for count in found:
-            name = "".join(filter(str.isprintable, f"{count.label} ({count.kind})"))
+            name = printable(f"{count.label} ({count.kind})")
             counts.setdefault(name, Counter())[day] += count.events
     rows = [[name, *(str(each[day]) for day in days)] for name, each in sorted(counts.items())]
     head = ["", *(f"{day:%a %d}" for day in days)]

@@ -6,7 +6,7 @@ from itertools import islice
 from math import ceil, exp, log
 from typing import Literal
 
-from eha.show.status import clock, words
+from eha.show.status import clock, printable, words
 from eha.tables import EMOTION_UNITS, INTENSITY_BUCKETS, PAPER_UNITS
 
 _BARS = "·▁▂▃▄▅▆▇█"
@@ -52,8 +52,7 @@ def explain(answer: Answer) -> str:
     top = list(islice(answer.scores, _SHOWN))
     first, *rest = (f"{name(e)} {f'{answer.scores[e]:.0%}' if ours else f'at {-answer.scores[e]:.2f}'}" for e in top)
     seen = f"{answer.seconds:.1f} s, {'speaking' if answer.speaking else 'silent'}" if answer.seconds else "A still"
-    file = "".join(char if char.isprintable() else "?" for char in answer.file)
-    lines = [f"{file}: looks most like {first}", f"  {seen}. Next: {', '.join(rest)}."]
+    lines = [f"{printable(answer.file)}: looks most like {first}", f"  {seen}. Next: {', '.join(rest)}."]
     if {*top, *(stint.label for stint in answer.timeline)} & {*answer.prototypes}:
         lines.append("  * A prototype from published descriptions, not learnt from real faces.")
     if reasons := list(_reasons(answer)):

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eha.records import Face, Frame
-from eha.show.status import PRESENT, Status, clock, delivery, view_of, words
+from eha.records import PRESENT, Face, Frame
+from eha.show.status import Status, clock, delivery, view_of, words
 
 Colour = tuple[int, int, int]  # BGR
 

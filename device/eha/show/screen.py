@@ -10,7 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from eha.pipeline import Moment
-from eha.show.status import PRESENT, Status, clock, delivery, present, view_of, words
+from eha.records import NEUTRAL, PRESENT
+from eha.show.status import Status, clock, delivery, present, view_of, words
 
 _BAR_CELLS = 14
 _COLOURS = {"positive": "green", "neutral": "cyan", "negative": "yellow"}
@@ -52,7 +53,7 @@ def render(status: Status, title: str) -> RenderableType:
     facts.add_column(style="dim")
     facts.add_column(no_wrap=True, max_width=58)
     advised = f"at {clock(advice.time_s)}, {status.time_s - advice.time_s:.0f} s ago" if advice else "not yet"
-    emotions = [name for name in present(reading.emotions) if name != "neutral"]
+    emotions = [name for name in present(reading.emotions) if name != NEUTRAL]
     inferred = dict.fromkeys([*present(reading.states), *emotions] or present(reading.displays))
     for name, fact in (
         ("Frame", f"{status.frame_number}, at {clock(status.time_s)}: {view_of(reading)}"),

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from eha.pipeline import Moment
-from eha.records import Advice, Reading, Unreadable
+from eha.records import PRESENT, Advice, Reading, Unreadable
 
-PRESENT = 0.5
-FRESH_S = 4.0  # how long advice stays prominent: about as long as it takes to say
+if TYPE_CHECKING:  # the words alone must not load the pipeline
+    from eha.pipeline import Moment
+
+_FRESH_S = 4.0  # how long advice stays prominent: about as long as it takes to say
 
 _UNREADABLE = {
     Unreadable.SMALL: "face too small to read",
@@ -28,7 +30,7 @@ class Status:
     advice: Advice | None = None
     holding: str = ""  # what is present but not advised, and why
 
-    def after(self, moment: Moment) -> "Status":
+    def after(self, moment: "Moment") -> "Status":
         """The status one frame later."""
         reading, advice, holding = self.reading, self.advice, self.holding
         if moment.readings:
@@ -39,12 +41,17 @@ class Status:
     @property
     def advice_is_fresh(self) -> bool:
         """Whether the wearer is hearing the last advice about now."""
-        return self.advice is not None and self.time_s - self.advice.time_s < FRESH_S
+        return self.advice is not None and self.time_s - self.advice.time_s < _FRESH_S
 
 
 def words(label: str) -> str:
     """A display's or state's name, for reading."""
     return label.replace("_", " ")
+
+
+def printable(text: str) -> str:
+    """Control characters, which a file's name may hold, are shown escaped."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def clock(time_s: float) -> str:

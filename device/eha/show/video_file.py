@@ -19,20 +19,25 @@ _DRAFT_PICTURES = 120
 _AS_PACKETS = [cv2.VIDEOWRITER_PROP_RAW_VIDEO, 1, cv2.VIDEOWRITER_PROP_KEY_INTERVAL, _DRAFT_PICTURES]
 
 
+def codec_of(path: Path) -> str:
+    """The codec that a file's name asks for."""
+    if (codec := _CODECS.get(path.suffix.lower())) is None:
+        raise InputError(f"cannot write a video named {path}; end its name with {' or '.join(_CODECS)}")
+    return codec
+
+
 class VideoFile:
     """A WebM or MP4 file. It is playable once closed."""
 
     def __init__(self, path: Path, rate_hz: int, size_px: tuple[int, int]) -> None:
-        suffix = path.suffix.lower()
-        if suffix not in _CODECS:
-            raise InputError(f"cannot write a video named {path}; end its name with {' or '.join(_CODECS)}")
+        suffix, codec = path.suffix.lower(), codec_of(path)
         try:
             path.write_bytes(b"\0")  # OpenCV gives no reason when it cannot write
         except OSError as error:
             raise EhaError(f"cannot write {path}: {error.strerror}; free some space or check its folder") from error
         self._path, self._rate_hz, self._written = path, rate_hz, 0
         with quiet():  # it complains that WebM has no four-letter codes
-            writer = _open(path, suffix, _CODECS[suffix], rate_hz, size_px, packets=suffix == ".webm")
+            writer = _open(path, suffix, codec, rate_hz, size_px, packets=suffix == ".webm")
         self._writer = _QuickVp8(writer, size_px) if suffix == ".webm" else writer
 
     def write(self, picture: NDArray[np.uint8]) -> None:
