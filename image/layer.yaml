@@ -4,7 +4,7 @@
 # X-Env-Layer-Desc: The Emotional Hearing Aid on Trixie, with NetworkManager for its hotspot.
 # X-Env-Layer-Version: 1.0.0
 # X-Env-Layer-Requires: debian-trixie-arm64-multi,rpi-debian-trixie,rpi-boot-firmware,rpi-misc-utils,
-#  rpi-essential-base,systemd-timesyncd,openssh-server,network-manager,bluez
+#  rpi-misc-skel,rpi-essential-base,systemd-timesyncd,openssh-server,network-manager,bluez
 #
 # X-Env-VarPrefix: eha
 #
