@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from eha.deploy import CHECKOUT, batch, keys, note, packing
+from eha.deploy import CHECKOUT, batch, keys, note
 from eha.deploy import cards as card_files
 from eha.deploy import image as images
 from eha.deploy.installer.settings import Settings
@@ -52,6 +52,8 @@ def key(
 @app.command()
 def bundle(key: Key = keys.SIGNING_KEY, out: Annotated[Path, Option(metavar="FOLDER")] = _DIST) -> None:
     """Make one signed file with all that a device runs."""
+    from eha.deploy import packing
+
     print(packing.make(out, key))
 
 
@@ -186,6 +188,8 @@ def _bundle(given: Path | None) -> Path:
 
 
 def _signers(trusted: list[Path] | None) -> bytes:
+    if not (trusted or keys.SIGNING_KEY.with_suffix(".pub").exists()):
+        raise InputError(f"there is no key at {keys.SIGNING_KEY}; name yours with --key, or run `deploy.sh key`")
     return keys.allowed_signers(trusted or [keys.SIGNING_KEY])
 
 

@@ -4,15 +4,16 @@ import secrets
 from collections.abc import Iterable, Mapping
 from html import escape
 from pathlib import Path
-
-import segno
-from segno.helpers import make_wifi
+from typing import TYPE_CHECKING
 
 from eha.deploy.installer import system
 from eha.deploy.installer.layout import ADDRESS, BOOT_SETTINGS
 from eha.deploy.installer.settings import Settings
 from eha.errors import InputError
 from eha.store import setup_code
+
+if TYPE_CHECKING:
+    from segno import QRCode
 
 CARD = "card.svg"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that can be misread
@@ -64,8 +65,10 @@ def sheet(folder: Path, names: Iterable[str]) -> Path:
 
 
 def _card(settings: Settings, code: str) -> str:
+    from segno import helpers, make_qr  # it takes longer to load than all the rest of deploy.sh
+
     address = f"http://{ADDRESS}/"
-    join = make_wifi(settings.name, settings.hotspot_password, "WPA")
+    join = helpers.make_wifi(settings.name, settings.hotspot_password, "WPA")
     return f"""<svg xmlns="http://www.w3.org/2000/svg" width="148mm" height="105mm" viewBox="0 0 592 420"
  font-family="Verdana, 'DejaVu Sans', sans-serif" font-size="13">
 <rect x="1" y="1" width="590" height="418" rx="12" fill="white" stroke="black"/>
@@ -78,7 +81,7 @@ def _card(settings: Settings, code: str) -> str:
 {_field("Wi-Fi password", settings.hotspot_password, 24, 342)}
 <text x="344" y="108">3. Scan this, or type the address.</text>
 <text x="344" y="126">Then choose your own password.</text>
-{_qr(segno.make_qr(address), 336, 132)}
+{_qr(make_qr(address), 336, 132)}
 {_field("Address", address, 344, 296)}
 {_field("Set-up code", code, 344, 342)}
 <text x="24" y="398">Keep this card safe, and away from the device. The code also resets your password.</text>
@@ -92,6 +95,6 @@ def _field(label: str, value: str, x: int, y: int) -> str:
     return f'<text x="{x}" y="{y}">{label}</text><text x="{x}" y="{y + 22}" {font}>{escape(value)}</text>'
 
 
-def _qr(code: segno.QRCode, x: int, y: int) -> str:
+def _qr(code: "QRCode", x: int, y: int) -> str:
     picture = code.svg_inline(omitsize=True, svgclass=None, lineclass=None)
     return picture.replace("<svg", f'<svg x="{x}" y="{y}" width="148" height="148" shape-rendering="crispEdges"', 1)

@@ -35,7 +35,9 @@ def make(folder: Path, key: Path) -> Path:
     if not compiler():
         note(f"There is no python{PYTHON} here, so each device will compile the release itself, which takes longer.")
     with tempfile.TemporaryDirectory() as scratch:
-        return write(folder, parts(Path(scratch)), key)
+        zips = parts(Path(scratch))
+        note("Signing")
+        return write(folder, zips, key)
 
 
 def parts(scratch: Path) -> dict[str, Path]:
@@ -105,11 +107,12 @@ def _describe(name: str, path: Path) -> Part:
 
 def _libraries(folder: Path) -> Path:
     """The wheels, unpacked as pip would, without their tests. This takes minutes, so it is kept for next time."""
+    note("Collecting the libraries")
     found = wheels.collect(_project()["dependencies"], CHECKOUT / "requirements.lock", cache_dir() / "wheels", note)
     recipe = json.dumps([_LIBRARIES_VERSION, bool(compiler()), [wheel.name for wheel in found]])
     kept = cache_dir() / "wheels" / f"libraries-{hashlib.sha256(recipe.encode()).hexdigest()[:16]}.zip"
     if not zipfile.is_zipfile(kept):
-        note(f"Packing the libraries, from {len(found)} wheels")
+        note(f"Packing the libraries, from {len(found)} wheels. This takes a few minutes, the first time only.")
         for wheel in found:
             with zipfile.ZipFile(wheel) as archive:
                 for member in archive.infolist():

@@ -12,7 +12,6 @@ from eha.errors import EhaError, InputError
 from eha.link import Say
 from eha.live.troubles import Troubles
 from eha.profile import Profile, Voice
-from eha.records import Advice
 from eha.speech.repertoire import prepare, samples_of
 from eha.speech.speaker import LATE_S, SILENCE, Route, Speaker
 from eha.store.switches import Switches
@@ -60,11 +59,6 @@ def voice_for(profile: Profile, switches: Switches, say: Say = Say()) -> Voice: 
         words_per_minute=say.words_per_minute or switches.words_per_minute or profile.voice.words_per_minute,
         volume=min(say.volume or switches.volume or profile.voice.volume, switches.volume_cap),
     )
-
-
-def sound_of(advice: Advice) -> Say | None:
-    """How a piece of advice sounds, if it does."""
-    return {"speech": Say(text=advice.text), "tone": Say(tone=advice.tone)}.get(advice.output)
 
 
 class Earpiece:

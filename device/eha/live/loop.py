@@ -16,13 +16,14 @@ from eha.live import server
 from eha.live.cameras import Camera
 from eha.live.desk import Desk
 from eha.live.device import TICK_S, Device
-from eha.live.earpiece import sound_of, voice_for
+from eha.live.earpiece import voice_for
 from eha.live.lines import Lines
 from eha.live.places import Places
 from eha.live.troubles import Troubles
 from eha.outputs import Audience, Outputs, open_recorder
 from eha.pipeline import Moment, Pipeline
 from eha.records import Face, Frame
+from eha.speech.repertoire import sound_of
 from eha.store.paths import socket_path
 from eha.store.system import on_wearable
 

@@ -4,11 +4,17 @@ from eha.link import Say
 from eha.profile import Profile, Voice, load_profile
 from eha.profile.reading import profiles_in
 from eha.profile.repertoire import every_sound
+from eha.records import Advice
 from eha.speech.levels import SPEECH_DB, TONE_DB, level
 from eha.speech.phrases import render, spoken
 from eha.speech.signals import chime
 from eha.speech.tones import tune
 from eha.store.paths import shipped
+
+
+def sound_of(advice: Advice) -> Say | None:
+    """How a piece of advice sounds, if it does."""
+    return {"speech": Say(text=advice.text), "tone": Say(tone=advice.tone)}.get(advice.output)
 
 
 def samples_of(say: Say, voice: Voice) -> bytes:

@@ -3,9 +3,8 @@
 from eha.errors import InputError
 from eha.profile import Profile
 from eha.records import Advice
-from eha.speech.levels import SPEECH_DB, TONE_DB, level
-from eha.speech.phrases import render, spoken
-from eha.speech.tones import tune
+from eha.speech.phrases import render
+from eha.speech.repertoire import samples_of, sound_of
 
 
 class Sounds:
@@ -21,8 +20,5 @@ class Sounds:
 
     def of(self, advice: Advice) -> bytes:
         """The samples to play, which are none for advice that has no output."""
-        if advice.output == "speech":
-            return level(spoken(advice.text, self._voice), SPEECH_DB, self._voice.volume)
-        if advice.output == "tone":
-            return level(tune(advice.tone), TONE_DB, self._voice.volume)
-        return b""
+        say = sound_of(advice)
+        return samples_of(say, self._voice) if say else b""
