@@ -3,17 +3,29 @@
 Importing this loads no model and no heavy library; each function loads what its source needs.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eha.errors import EhaError, InputError
-from eha.records import Advice, Face, Frame, Reading
 
 if TYPE_CHECKING:
     from eha.mind.emotions import Verdict
+    from eha.records import Advice, Face, Frame, Reading
 
 __all__ = ["Advice", "EhaError", "Face", "Frame", "InputError", "Reading", "classify", "measure", "run"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        """The records, when first asked for: making their classes would be an eighth of `eha --help`."""
+        if name not in __all__:
+            raise AttributeError(f"module 'eha' has no attribute {name!r}")
+        from eha import records
+
+        return getattr(records, name)
 
 
 def run(source: str | Path | Iterable[Frame | Face], profile: str | Path | None = None) -> Iterator[Reading | Advice]:
@@ -38,7 +50,7 @@ def measure(path: str | Path) -> Iterator[Face]:
     return faces_in(Path(path))
 
 
-def classify(source: str | Path | Iterable[Face]) -> "Verdict | None":
+def classify(source: str | Path | Iterable[Face]) -> Verdict | None:
     """The emotion of a video, a trace, a still or your own Faces. Nothing, if no face can be read."""
     from eha.mind.emotions import Classifier
     from eha.store.models import load_emotions

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from eha.show.status import printable
-
 
 def note(message: str) -> None:
     """Tell the user one line."""
+    from eha.show.status import printable
+
     print(printable(message), file=sys.stderr)
 
 
