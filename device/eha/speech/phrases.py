@@ -1,6 +1,5 @@
 """Spoken phrases: rendered once by a child process, checked, and kept in the cache."""
 
-import hashlib
 import json
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import wave
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,8 +71,9 @@ def _prune(wanted: set[Path]) -> None:
 
 def _cached(text: str, voice: Voice) -> Path:
     # Volume is applied on playing, so changing it renders nothing.
-    key = hashlib.sha256(json.dumps([text, voice.name, voice.words_per_minute]).encode()).hexdigest()
-    return cache_dir() / f"speech-{CACHE_VERSION}" / f"{key[:32]}.wav"
+    # Seeding takes the text's SHA-512, without the 4 MB of OpenSSL that hashlib loads. A CRC could confuse two phrases.
+    key = Random(json.dumps([text, voice.name, voice.words_per_minute])).getrandbits(128)
+    return cache_dir() / f"speech-{CACHE_VERSION}" / f"{key:032x}.wav"
 
 
 def _read(path: Path) -> NDArray[np.int16] | None:
