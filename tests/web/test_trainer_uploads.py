@@ -4,6 +4,7 @@ import html
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -109,10 +110,11 @@ def test_only_a_carer_adds_or_deletes_samples_and_only_four(client, data_dir):
     assert send(client("child"), b"", "/practise/sad/samples", title="Me").status_code == 403
     assert client("child").post(f"/practise/sad/samples/{names[0]}/delete").status_code == 403
     assert "Delete one first" in send(client("carer"), b"", "/practise/sad/samples", title="Me").json["error"]
+    shutil.copytree(data_dir / "trainer", data_dir / "update-copies/older/trainer")
     with (data_dir / shelf.folder / f"{names[0]}.json").open("rb") as blocks:
         client("carer").post(f"/practise/sad/samples/{names[0]}/delete")
         assert set(blocks.read()) == {0}
-    assert set(shelf.names()) == set(names[1:])
+    assert set(shelf.names()) == set(names[1:]) and not list(data_dir.rglob(f"{names[0]}*"))
 
 
 def test_a_carers_clip_is_never_cached_and_a_damaged_one_is_refused(client, data_dir):

@@ -5,7 +5,6 @@ from contextlib import suppress
 from eha.errors import EhaError, InputError
 from eha.family.restoring import REPLACED, STAGE
 from eha.index import database
-from eha.index.corrections import UPDATE_COPIES
 from eha.index.shredding import destroy, empty
 from eha.learn.feedback import idle
 from eha.learn.feedback.state import FOLDER as FEEDBACK
@@ -17,7 +16,7 @@ from eha.profile.timetable import CAUTIOUS_PROFILE
 from eha.profile.timetable import FILE as TIMETABLE
 from eha.store.files import sync_folder
 from eha.store.models import load_models
-from eha.store.paths import cache_dir, data_dir, shipped
+from eha.store.paths import UPDATE_COPIES, cache_dir, data_dir, shipped
 
 
 def erase(*, profiles: bool = False) -> None:

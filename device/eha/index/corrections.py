@@ -14,9 +14,8 @@ from eha.index.shredding import shred
 from eha.profile import DEFAULT_PROFILE, load_profile
 from eha.records import DISPLAYS, Valence
 from eha.store.models import load_models
-from eha.store.paths import data_dir
+from eha.store.paths import data_dir, update_copies
 
-UPDATE_COPIES = "update-copies"  # where the installer keeps what a rollback needs
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -87,7 +86,7 @@ def delete(*event_ids: int) -> None:
         found = [fetch(db, event_id) for event_id in event_ids]
         for each in found:
             remove(db, each)
-    for path in data_dir().glob(f"{UPDATE_COPIES}/*/{FOLDER}/{database_path().name}"):  # or a rollback brings them back
+    for path in update_copies(f"{FOLDER}/{database_path().name}"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as copy:  # in its own format, so never migrated
             copy.executescript("PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON")
             copy.executemany("DELETE FROM events WHERE id = ?", [[event_id] for event_id in event_ids])

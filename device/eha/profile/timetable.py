@@ -83,7 +83,7 @@ def slot_at(slots: Sequence[Slot], moment: datetime) -> Slot | None:
 def switch_place(name: str, now: WallTime) -> None:
     """Select a place by hand. During a slot, that is an exception, after which the usual place comes back.
 
-    So a teacher's tap at break does not decide the place for every evening and weekend from then on.
+    So a tap during school hours does not decide the place for every evening and weekend from then on.
     """
     slot = usual = None
     with suppress(InputError):  # a new selection mends a damaged one

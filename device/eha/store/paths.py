@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from platformdirs import PlatformDirsABC
 
+UPDATE_COPIES = "update-copies"  # in the data folder, where the installer keeps what a rollback needs
+
 
 def shipped(folder: str) -> Path:
     """The `models` or `profiles` folder that came with the program."""
@@ -18,6 +20,11 @@ def shipped(folder: str) -> Path:
 def data_dir() -> Path:
     """The one folder for what users make. It need not exist yet."""
     return Path(os.environ.get("EHA_DATA_DIR") or _usual().user_data_dir)
+
+
+def update_copies(name: str) -> list[Path]:
+    """The installer's copies of a file in the data folder. What a carer deletes must go from those too."""
+    return list(data_dir().glob(f"{UPDATE_COPIES}/*/{name}"))
 
 
 def cache_dir() -> Path:

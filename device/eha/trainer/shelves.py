@@ -14,7 +14,7 @@ from msgspec import Meta
 from eha.errors import InputError
 from eha.index.shredding import shred
 from eha.store.files import Stamp, locked, read_json, stamp, write_atomically
-from eha.store.paths import data_dir
+from eha.store.paths import data_dir, update_copies
 from eha.trainer.clip import Pictures, Pose
 
 VERSION = 1
@@ -89,7 +89,8 @@ class Shelf(Generic[T]):
         return path
 
     def delete(self, name: str) -> None:
-        shred(self._path(name))
+        for path in (self._path(name), *update_copies(f"{self.folder}/{name}.json")):
+            shred(path)
 
     def _path(self, name: str) -> Path:
         path = data_dir() / self.folder / f"{name}.json"
