@@ -83,17 +83,16 @@ class Classifier:
         label, best, rival = next(iter(rows)), *[*rows.values(), *rows.values()][:2]
         likelihoods = {name: exp(odds[row] - odds[best]) for name, row in rows.items()}
         total = sum(likelihoods.values())
-        reasons = np.bincount(table.units, terms[best] - terms[rival], COUNT).tolist()
-        units = {
-            unit: value for unit, value in zip(EMOTION_UNITS, clip.values.tolist(), strict=False) if not isnan(value)
-        }
+        reasons: Array = np.bincount(table.units, terms[best] - terms[rival], COUNT)
+        means = zip(EMOTION_UNITS, clip.values[:COUNT].tolist(), strict=True)
+        units = {unit: mean for unit, mean in means if not isnan(mean)}
         return Verdict(
             label=label,
             learnt=self.model.emotions[label].learnt,
             scores={name: likelihood / total for name, likelihood in likelihoods.items()},
             size=self._size(units, label),
             units=units,
-            reasons={unit: reason for unit, reason in zip(EMOTION_UNITS, reasons, strict=True) if unit in units},
+            reasons={unit: why for unit, why in zip(EMOTION_UNITS, reasons.tolist(), strict=True) if unit in units},
             speaking=clip.manner == "speaking",
             seconds=clip.seconds,
         )
