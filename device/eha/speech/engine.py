@@ -5,7 +5,6 @@ eSpeak can hang or abort, so it is kept out of the camera's process. The script 
 
 import json
 import sys
-import threading
 
 NO_ENGINE = 3
 NO_VOICE = 4
@@ -21,29 +20,22 @@ def main() -> int:
         from pyttsx3.drivers._espeak import Synchronize  # loads only where eSpeak is installed
     except (RuntimeError, OSError):
         return NO_ENGINE
-    finished, failed = threading.Event(), threading.Event()
+    failures: list[object] = []
 
-    def on_finished(**_: object) -> None:
-        finished.set()
+    def on_error(exception: object, **_: object) -> None:
+        failures.append(exception)
 
-    def on_error(**_: object) -> None:
-        failed.set()
-        finished.set()
-
-    engine.connect("finished-utterance", on_finished)
     engine.connect("error", on_error)
     engine.setProperty("voice", job["voice"])
     engine.setProperty("rate", job["words_per_minute"])
     for path, text in job["phrases"].items():
-        # One at a time, waiting for each: runAndWait can return before its file is written.
         engine.save_to_file(text, path)
-        engine.runAndWait()
-        finished.wait()
-        Synchronize()  # or else pyttsx3 may find eSpeak still busy, and cancel the next phrase
-        if failed.is_set():
-            return NO_VOICE
-        finished.clear()
-    return 0
+        # This ends when the file is written. runAndWait may return sooner, and on a busy machine cancels the phrase.
+        engine.proxy.startLoop(True)
+        if failures:
+            break
+    Synchronize()  # eSpeak's thread must not call into a Python that is closing down
+    return NO_VOICE if failures else 0
 
 
 if __name__ == "__main__":
