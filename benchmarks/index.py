@@ -44,7 +44,7 @@ def cuts_of(faces, profile):
     cuts = []
     cutter = Cutter(cuts.append)
     for moment in Pipeline(profile).run(faces):
-        cutter.faces.append(moment.face)
+        cutter.see(moment.face)
         cutter.step(moment, profile, "", False)
     cutter.end()
     return cuts

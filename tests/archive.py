@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from eha import index
-from eha.index.replays import Replay, pack
+from eha.index.replays import Replay, pack, row_of
 from eha.index.transfer import merge
 from eha.pipeline import Pipeline
 from eha.profile import load_profile
@@ -12,7 +12,14 @@ from eha.store.paths import data_dir
 
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC).timestamp()
 REST = Scene().still(3)
-REPLAY = pack(Replay(list(REST.nod(2).still(1).faces()), [], 3.5, 5.0, None))
+
+
+def packed(faces, start_s, end_s):
+    """A stored replay of some faces."""
+    return pack(Replay([*map(row_of, faces)], [], start_s, end_s, None))
+
+
+REPLAY = packed(REST.nod(2).still(1).faces(), 3.5, 5.0)
 
 
 def play(recorder, items, profile="home", silenced=""):

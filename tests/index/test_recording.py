@@ -9,11 +9,11 @@ import pytest
 from msgspec.structs import replace as changed
 
 import reading_scene
-from archive import REST, everything, made, play, record, store
+from archive import REST, everything, made, packed, play, record, store
 from eha import index
 from eha.advice import Advisor
 from eha.index.cutting import Cutter
-from eha.index.replays import Replay, pack, unpack
+from eha.index.replays import unpack
 from eha.index.scribe import Entry, Scribe
 from eha.pipeline import Moment, Pipeline
 from eha.profile import load_profile
@@ -112,7 +112,7 @@ def test_a_long_event_keeps_its_length_and_a_short_replay():
 
 def test_a_replay_keeps_what_was_unobserved_and_thins_a_fast_camera():
     faces = [Face(1000 + n / 120, found=n < 60, pitch_deg=-3.3, units={"AU12": -0.8}) for n in range(120)]
-    back = unpack(pack(Replay(faces, [], 1000, 1001, None))).faces
+    back = unpack(packed(faces, 1000, 1001)).faces
     assert 30 <= len(back) <= 45 and not back[-1].found
     assert (back[0].pitch_deg, back[0].units) == (-3.3, {"AU12": -0.8}) and back[0].yaw_deg != back[0].yaw_deg
 
@@ -157,7 +157,7 @@ def cut():
     cuts, profile = [], load_profile("home")
     cutter = Cutter(cuts.append)
     for moment in Pipeline(profile).run(REST.nod(2).still(3).faces()):
-        cutter.faces.append(moment.face)
+        cutter.see(moment.face)
         cutter.step(moment, profile, "", False)
     return cuts[0]
 

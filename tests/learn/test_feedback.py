@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from archive import REST, everything, files, made, record, store
+from archive import REST, everything, files, made, packed, record, store
 from command import eha
 from eha import InputError, family, index
 from eha.index.queries import packed_replay
-from eha.index.replays import Replay, pack
 from eha.index.rows import example_digest
 from eha.learn import feedback
 from eha.learn.feedback.classes import learn_class
@@ -101,7 +100,7 @@ def test_a_killed_retraining_is_reported_and_changes_nothing(denied, monkeypatch
 
 
 def test_a_new_class_is_learnt_from_recordings_and_an_event_and_can_be_taken_back():
-    event = store(made(0), replay=pack(Replay(list(POUT.faces(15)), [], 3.5, 7.0, None)))
+    event = store(made(0), replay=packed(POUT.faces(15), 3.5, 7.0))
     recordings = [list(POUT.faces(15)), list(REST.hold(5, AU18=2.5, AU26=3.5).faces(30))]
     options = {"valence": "negative", "mild": "They may need a rest.", "profiles": ["home"]}
     assert feedback.teach("Worn out", events=[event.id], recordings=recordings, **options) == "worn_out"

@@ -3,10 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from archive import REST, files, made, store
+from archive import REST, files, made, packed, store
 from eha import index
 from eha.index.queries import packed_replay
-from eha.index.replays import Replay, pack
 from eha.learn import feedback
 from eha.learn.feedback.classes import learn_class
 from eha.learn.feedback.jobs import NewClass
@@ -50,7 +49,7 @@ def test_learn_now_adopts_the_corrections_and_one_tap_goes_back(carer, record):
 
 
 def test_an_earlier_class_is_deleted_with_its_recordings_and_the_rest_stays(carer):
-    event = store(made(0), replay=pack(Replay(list(POUT.faces(15)), [], 3.5, 7.0, None)))
+    event = store(made(0), replay=packed(POUT.faces(15), 3.5, 7.0))
     teach("tired", POUT, [event.id])
     examples = {path.name for path in files() if path.suffix == ".csv"}
     teach("teasing", FROWN)

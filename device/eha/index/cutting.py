@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Protocol
 
-from eha.index.replays import MOST_FRAMES, Mark, Replay
+from eha.index.replays import MOST_FRAMES, Mark, Replay, Row, row_of
 from eha.index.rows import UNLABELLED, Event, EventKind
 from eha.profile import Label, Profile
 from eha.records import STEP_S, Advice, Face, Frame, Reading
@@ -62,7 +62,7 @@ class Cut:
     """A finished event. It has no id yet, and its time is the source's."""
 
     event: Event
-    replay: Replay
+    replay: Replay[Row]
     picture: NDArray[np.uint8] | None = None
 
 
@@ -76,7 +76,7 @@ class _Open:
     advice: Advice | None = None
     held: str = ""
     starred: bool = False
-    replay: Replay | None = None
+    replay: Replay[Row] | None = None
     picture: NDArray[np.uint8] | None = None
 
     @property
@@ -88,13 +88,17 @@ class Cutter:
     """Follows one source, and hands each finished event to `finished`."""
 
     def __init__(self, finished: Callable[[Cut], None]) -> None:
-        self.faces: deque[Face] = deque(maxlen=MOST_FRAMES)  # the caller appends each frame's
+        self._faces: deque[Row] = deque(maxlen=MOST_FRAMES)
         self._finished = finished
         self._readings: deque[Reading] = deque()
         self._open: dict[Label, _Open] = {}
         self._profile: Profile | None = None
         self._partner = 0
         self._now_s = self._ended_s = -inf
+
+    def see(self, face: Face) -> None:
+        """Take every frame's face, before any `step` for that frame."""
+        self._faces.append(row_of(face))
 
     def step(self, moment: Moment, profile: Profile, silenced: str, pictures: bool) -> None:
         """Take a frame that ended some steps."""
@@ -119,8 +123,8 @@ class Cutter:
             event.starred = True
         if not self._open and self._now_s - self._ended_s <= STAR_REACH_S:
             return False
-        if not self._open and self._profile and self.faces:
-            start_s = max(self.faces[0].time_s, self._now_s - AFTER_ADVICE_S)
+        if not self._open and self._profile and self._faces:
+            start_s = max(self._faces[0].time_s, self._now_s - AFTER_ADVICE_S)
             moment = _Open(start_s, self._now_s, starred=True)
             moment.displays.update(cue for past in self._readings if past.time_s >= start_s for cue in past.cues)
             self._finish("moment", UNLABELLED, moment, self._profile)
@@ -129,7 +133,7 @@ class Cutter:
     def end(self) -> None:
         """Finish what is under way, and forget what was seen."""
         self._close_all()
-        self.faces.clear()
+        self._faces.clear()
         self._readings.clear()
         self._now_s = self._ended_s = -inf
 
@@ -141,7 +145,7 @@ class Cutter:
             self._close_all()
         self._profile, self._partner, self._now_s = profile, reading.partner, reading.time_s
         self._readings.append(reading)
-        for past in (self._readings, self.faces):
+        for past in (self._readings, self._faces):
             while past and past[0].time_s < reading.time_s - _REMEMBERED_S:
                 past.popleft()
 
@@ -209,12 +213,12 @@ class Cutter:
         )
         self._finished(Cut(record, event.replay or self._replay(event), event.picture))
 
-    def _replay(self, event: _Open) -> Replay:
+    def _replay(self, event: _Open) -> Replay[Row]:
         from_s = max(event.start_s - LEAD_IN_S, event.focus_s - BEFORE_ADVICE_S)
         to_s = min(event.end_s + LEAD_OUT_S, event.focus_s + AFTER_ADVICE_S)
         faces = [
-            face if face.partner == self._partner else Face(face.time_s)
-            for face in self.faces
+            face if face.partner == self._partner else row_of(Face(face.time_s))
+            for face in self._faces
             if from_s <= face.time_s <= to_s
         ]
         readings = [past for past in self._readings if from_s < past.time_s <= to_s and past.partner == self._partner]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eha.index.database import reading
 from eha.index.replays import Replay, unpack
 from eha.index.rows import EVERYTHING, MOST_ID, Event, EventKind, Query, day_number, day_of, fetch, select
-from eha.records import Valence
+from eha.records import Face, Valence
 
 _BATCH = 1000
 _ABOUT_A_STATE = "checked AND NOT described AND 'state' IN (kind, inferred_kind)"
@@ -38,7 +38,7 @@ def event(event_id: int) -> Event:
         return fetch(db, event_id)
 
 
-def replay(event_id: int) -> Replay:
+def replay(event_id: int) -> Replay[Face]:
     """What the head did in one event."""
     return unpack(packed_replay(event_id))
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 LOOK_EVERY_S = 2.0  # for new settings and marks, a clock that has been set, or a disk that works again
 TIDY_EVERY_S = 600.0
-MOST_WAITING = 100  # events, each with about 300 kB of faces; past this, while the disk fails, new ones are dropped
+MOST_WAITING = 100  # events, each with about 50 kB of faces; past this, while the disk fails, new ones are dropped
 _STARRED_FILL_IT = "Starred events fill the archive, so new ones are soon pruned; raise the size cap or remove stars."
 
 
@@ -66,10 +66,10 @@ class Recorder:
 
     def step(self, moment: Moment, profile: Profile, silenced: str = "") -> None:
         """Take one frame. `silenced` is why any advice in it was not played, such as "muted"."""
-        self._cutter.faces.append(moment.face)
-        if not moment.readings:
-            return
         try:
+            self._cutter.see(moment.face)
+            if not moment.readings:
+                return
             # A file runs ahead of the clock, and its events keep their spacing. A camera that restarts falls behind.
             self._now_s = max(self._zero_s + moment.face.time_s, self._now_s, time.monotonic())
             zero_s = self._now_s - moment.face.time_s

@@ -1,11 +1,12 @@
 """A replay: the pose and action units around an event, packed small. It has no points and no pixels."""
 
+import struct
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import floor, nan
 from operator import attrgetter
-from typing import Annotated, NamedTuple
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
@@ -33,6 +34,8 @@ _MEASURES = {
 }
 _STEPS = {"time_s": 0.001, "seen": 1.0, **_MEASURES, **dict.fromkeys(UNITS, 0.04)}
 _measures = attrgetter(*_MEASURES)
+_VALUES = struct.Struct(f"{len(_STEPS) - 1}f")  # all but the time
+_NOT_OBSERVED = (nan,) * len(UNITS)
 _Time = Annotated[float, msgspec.Meta(ge=0, le=MOST_S)]
 
 
@@ -44,11 +47,22 @@ class Mark(NamedTuple):
     end_s: _Time
 
 
+class Row(NamedTuple):
+    """What a replay keeps of a Face, in a seventh of its memory, since a run holds the last 20 s of them."""
+
+    time_s: float
+    partner: int
+    values: bytes
+
+
+F = TypeVar("F", Face, Row)
+
+
 @dataclass(frozen=True, slots=True)
-class Replay:
+class Replay(Generic[F]):
     """What the head did. Its time starts at about 0, a little before the event does."""
 
-    faces: Sequence[Face]
+    faces: Sequence[F]
     marks: Sequence[Mark]
     start_s: float  # of the event
     end_s: float
@@ -68,7 +82,14 @@ class _Packed(_Versioned):
     advice_s: _Time | None
 
 
-def pack(replay: Replay) -> bytes:
+def row_of(face: Face) -> Row:
+    """A Face, ready to be packed."""
+    seen = face.found and 1 + _REASONS.index(face.unreadable)
+    units = map(face.units.get, UNITS, _NOT_OBSERVED)
+    return Row(face.time_s, face.partner, _VALUES.pack(seen, *_measures(face), *units))
+
+
+def pack(replay: Replay[Row]) -> bytes:
     """A replay of up to MOST_S, in any time base, as it is stored."""
     faces = _thinned(replay.faces, _LEAST_GAP_S)
     # Moved by whole steps, so that the mind cuts the replay where it cut the live stream.
@@ -78,16 +99,9 @@ def pack(replay: Replay) -> bytes:
     def within(time_s: float) -> float:
         return round(max(min(time_s, last_s) - zero_s, 0.0), 3)
 
-    rows = [
-        (
-            face.time_s - zero_s,
-            face.found and 1 + _REASONS.index(face.unreadable),
-            *_measures(face),
-            *[face.units.get(unit, nan) for unit in UNITS],
-        )
-        for face in faces
-    ]
-    levels = np.rint(np.array(rows, float).reshape(-1, len(_STEPS)) / list(_STEPS.values())).clip(-32767, 32767)
+    values = np.frombuffer(b"".join(face.values for face in faces), np.float32).reshape(-1, len(_STEPS) - 1)
+    rows = np.column_stack(([face.time_s - zero_s for face in faces], values))
+    levels = np.rint(rows / list(_STEPS.values())).clip(-32767, 32767)
     whole = np.nan_to_num(levels, nan=_UNOBSERVED).astype("<i2").T
     changes = np.ascontiguousarray(np.diff(whole, prepend=np.int16(0)), "<i2")
     packed = _Packed(
@@ -117,7 +131,7 @@ def check(stored: bytes) -> _Packed:
     return packed
 
 
-def unpack(stored: bytes) -> Replay:
+def unpack(stored: bytes) -> Replay[Face]:
     """A stored replay."""
     packed = check(stored)
     changes = np.frombuffer(packed.changes, np.uint8).reshape(2, -1).T.copy().view("<i2")
@@ -147,7 +161,7 @@ def _face(values: dict[str, float]) -> Face:
     )
 
 
-def _thinned(faces: Sequence[Face], gap_s: float) -> list[Face]:
+def _thinned(faces: Sequence[F], gap_s: float) -> list[F]:
     kept = list(faces[:1])
     for face in faces[1:]:
         if face.time_s - kept[-1].time_s > gap_s:
