@@ -83,16 +83,15 @@ class Classifier:
         label, best, rival = next(iter(rows)), *[*rows.values(), *rows.values()][:2]
         likelihoods = {name: exp(odds[row] - odds[best]) for name, row in rows.items()}
         total = sum(likelihoods.values())
-        reasons: Array = np.bincount(table.units, terms[best] - terms[rival], COUNT)
-        means = zip(EMOTION_UNITS, clip.values[:COUNT].tolist(), strict=True)
-        units = {unit: mean for unit, mean in means if not isnan(mean)}
+        reasons = np.bincount(table.units, terms[best] - terms[rival], COUNT)
+        units = {unit: mean for unit, mean in _by_unit(clip.values) if not isnan(mean)}
         return Verdict(
             label=label,
             learnt=self.model.emotions[label].learnt,
             scores={name: likelihood / total for name, likelihood in likelihoods.items()},
             size=self._size(units, label),
             units=units,
-            reasons={unit: why for unit, why in zip(EMOTION_UNITS, reasons.tolist(), strict=True) if unit in units},
+            reasons={unit: reason for unit, reason in _by_unit(reasons) if unit in units},
             speaking=clip.manner == "speaking",
             seconds=clip.seconds,
         )
@@ -243,3 +242,7 @@ def _slide(stretch: Stretch, step: Step) -> Description | None:
         stretch.forget()
     stretch.end(step)
     return stretch.describe()
+
+
+def _by_unit(values: Array) -> Iterable[tuple[str, float]]:
+    return zip(EMOTION_UNITS, values.tolist(), strict=False)  # any speeds are left over
