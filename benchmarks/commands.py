@@ -1,6 +1,6 @@
 """CPU time and peak memory of each command and the Python interface, on a small input, a usual one and ten times that.
 
-    python benchmarks/commands.py VIDEO STILLS DATASET... [--only WORD]
+    python benchmarks/commands.py VIDEO STILLS DATASET... [--only WORD...]
 
 VIDEO is somebody talking, STILLS is a folder of JPEG portraits, and each DATASET is a labelled folder of traces, with a
 labels.csv. It needs FFmpeg. This process stays small, because a child's peak memory starts at its parent's.
@@ -8,6 +8,7 @@ labels.csv. It needs FFmpeg. This process stays small, because a child's peak me
 
 import argparse
 import csv
+import mmap
 import os
 import shutil
 import subprocess
@@ -60,10 +61,9 @@ class Inputs:
             ffmpeg("-stream_loop", -1, "-i", self._video, *options, "-preset", "superfast", piece)
         ffmpeg("-stream_loop", -1, "-i", piece, "-t", seconds, "-c", "copy", path)
         if turned:  # a quarter, by the matrix that a phone writes
-            content = bytearray(path.read_bytes())
-            at = content.rindex(b"tkhd") + 44
-            content[at : at + 20] = b"".join((cell << 16).to_bytes(4, signed=True) for cell in (0, 1, 0, -1, 0))
-            path.write_bytes(content)
+            with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as content:
+                at = content.rfind(b"tkhd") + 44
+                content[at : at + 20] = b"".join((cell << 16).to_bytes(4, signed=True) for cell in (0, 1, 0, -1, 0))
         return path
 
     def phone(self, seconds):
@@ -187,7 +187,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name, count in (("video", None), ("stills", None), ("datasets", "+")):
         parser.add_argument(name, nargs=count, type=lambda text: Path(text).absolute())
-    parser.add_argument("--only", default="", metavar="WORD", help="time only the rows that have this in their name")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="WORD", help="time only the rows that say one")
     given = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program keeps its bytecode
     with tempfile.TemporaryDirectory() as scratch:
@@ -197,7 +197,7 @@ def main():
         eha("run", inputs.video(1), "--audio-out", "a.wav")  # caches the bytecode, the face models and the phrases
         print("| Command | Input | Small | Usual | Ten times | Growth |\n|---|---|---|---|---|---|")
         for name, unit, sizes, measure in rows(inputs, given.datasets):
-            if given.only not in f"{name} {unit}":
+            if not any(word in f"{name} {unit}" for word in given.only):
                 continue
             costs = []
             for size in sizes:

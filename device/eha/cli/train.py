@@ -90,8 +90,11 @@ def _emotion_names() -> set[str]:
 
 
 def _warn_of_lost(kind: str, names: set[str]) -> None:
-    for name in sorted(names):
+    if len(names) == 1:
+        (name,) = names
         print(f"The {kind} {name} is gone: remove [{kind}s.{name}] from any profile that has it.")
+    elif names:
+        print(f"These {kind}s are gone, so remove their [{kind}s.NAME] from any profile: {', '.join(sorted(names))}.")
 
 
 def _activation(name: str, model: "StateModel") -> str:
