@@ -2,9 +2,7 @@
 
 import os
 import signal
-import sys
 import threading
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +35,6 @@ def run(
 
     A camera's advice is spoken, and its events are kept. A file is read as fast as it can be, and makes no sound.
     """
-    _do_without_openssl()
     from eha.outputs import Outputs
     from eha.profile import ProfileFollower, load_profile
 
@@ -66,12 +63,6 @@ def run(
     outputs.check(Path(source))
     with progress_bar("Reading") as show:
         runner.run(items, follower, outputs, note, lambda _: show(items.progress))
-
-
-def _do_without_openssl() -> None:
-    """A run only hashes a few files, for which hashlib would load 3.7 MB of OpenSSL. Python has hashes of its own."""
-    if find_spec("_sha2") or find_spec("_sha256"):  # some distributions leave them out
-        sys.modules.setdefault("_hashlib", None)  # type: ignore[arg-type]
 
 
 def _stop_with_parent() -> None:

@@ -1,6 +1,5 @@
 """Videos, stills and traces, measured on every core."""
 
-import hashlib
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
@@ -64,6 +63,8 @@ def _sizes(files: Sequence[Path]) -> list[int]:
 
 
 def _clip(file: Path, faces: Iterator[Face]) -> Clip:
+    import hashlib  # 4 MB, which `measure` and `classify` can do without
+
     with open_input(file) as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[call-overload]
     return Clip(file, "", PackedFaces(held(next(faces)) if is_picture(file) else faces), (), digest)
