@@ -1,5 +1,7 @@
 import multiprocessing
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -29,6 +31,15 @@ def test_one_failure_stops_the_other_workers_mid_job(job, error, words):
     with pytest.raises(error, match=words):
         run_all(work, ["hang", job], [2, 1], lambda share: None)
     assert not multiprocessing.active_children()
+
+
+def test_workers_that_die_while_starting_are_an_error_however_much_they_were_to_be_sent():
+    script = (  # on standard input, from where a worker cannot import it
+        "from functools import partial; from eha.learn.workers import run_all\n"
+        "run_all(partial(print, bytes(10**6)), 'ab', [1, 1], float)"
+    )
+    ended = subprocess.run([sys.executable, "-"], input=script, capture_output=True, text=True, timeout=120)
+    assert "EhaError: a worker was stopped" in ended.stderr
 
 
 def test_ctrl_c_stops_the_workers_mid_job():

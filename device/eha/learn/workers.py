@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence, Sized
@@ -83,12 +84,17 @@ def _run_in_workers(
 ) -> Iterator[Result]:
     context = multiprocessing.get_context("spawn")
     shares = context.RawArray("d", len(jobs))
+    # In shared memory, because a large argument would block us for ever on the pipe of a worker that died starting.
+    pickled = pickle.dumps(work)
+    parcel = context.RawArray("c", len(pickled))
+    parcel.raw = pickled
+    del pickled
     lifeline, our_end = context.Pipe(duplex=False)
     unsent = iter(enumerate(jobs))
     sent: dict[Future[Result], int] = {}
     ready: dict[int, Result] = {}
     done = 0.0
-    with lifeline, ProcessPoolExecutor(count, context, _start, (work, shares, lifeline)) as pool, our_end:
+    with lifeline, ProcessPoolExecutor(count, context, _start, (parcel, shares, lifeline)) as pool, our_end:
         for due in range(len(jobs)):
             while due not in ready:
                 for index, job in islice(unsent, _QUEUED * count - len(sent)):
@@ -104,10 +110,10 @@ def _run_in_workers(
         pool.shutdown()
 
 
-def _start(work: object, shares: object, lifeline: Connection) -> None:
+def _start(parcel: Any, shares: object, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core already has a worker
-    _worker.update(work=work, shares=shares)
+    _worker.update(work=pickle.loads(parcel), shares=shares)
     threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
 
 
