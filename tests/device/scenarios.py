@@ -224,6 +224,22 @@ def test_a_carer_uploads_a_bundle(device):
     assert (device.release(), data - device.data()) == (path.stem, set())
 
 
+def test_the_signing_key_and_a_lost_card_are_replaced(device):
+    path, old_code, events = device.bundle("plain"), device.code, device.index()["events"]
+    path.write_bytes(path.read_bytes()[:100_000])  # its signature is checked before its length
+    assert not device.deploy("key", "--key", "new-key", "--no-passphrase").returncode
+    for key, words in (("new-key", "not signed with a key"), (device.system / "signing-key", "cut short")):
+        assert not device.deploy("trust", "board", "--key", key).returncode
+        assert words in device.deploy("update", "board", "--bundle", path).stderr
+    assert not device.deploy("card", "board").returncode
+    statuses = [
+        device.post("/code", code=code, password="another long password")[0].status for code in (old_code, device.code)
+    ]
+    device.sign_out()
+    assert statuses == [400, 303]
+    assert set(map(tuple, events)) <= set(map(tuple, device.index()["events"]))
+
+
 def test_a_wipe_makes_it_the_next_childs(device):
     old_code, old_cookie, data = device.code, device.carer(), device.data()
     assert not device.deploy("wipe", "board", "--yes").returncode
@@ -231,8 +247,10 @@ def test_a_wipe_makes_it_the_next_childs(device):
     assert device.request("GET", "/place", headers={"Cookie": old_cookie})[0].status != 200
     assert device.post("/code", code=old_code, password="a long enough password")[0].status == 400
     assert device.post("/code", code=device.code, password="a long enough password")[0].status == 303
+    until(lambda: device.sh("find /var/lib/eha -name events.db") and device.index()["events"], "a new event", 15)
     assert not data & set(map(tuple, device.index()["events"]))
     assert device.sh("find /var/lib/eha -name club.toml -o -name update-copies") == ""
+    assert device.sh("journalctl -u eha").count("Started eha.service") == 1
 
 
 def test_first_boot_settings_are_taken_from_the_boot_partition(device):

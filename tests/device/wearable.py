@@ -120,6 +120,9 @@ class Wearable(Guest):
             self._cookie = response.headers["Set-Cookie"].partition(";")[0]
         return self._cookie
 
+    def sign_out(self):
+        self._cookie = None
+
     def page(self, path):
         response, page = self.request("GET", path, headers={"Cookie": self.carer()})
         assert response.status == 200, page
