@@ -104,7 +104,9 @@ def test_the_guessing_game_has_six_options_and_explains_a_miss(site):
 
 
 def test_on_the_wearable_the_child_is_sent_to_a_mirror_or_the_phone(live, tmp_path, monkeypatch):
-    monkeypatch.setenv("EHA_REQUESTS", str(tmp_path))
+    for name in ("EHA_REQUESTS", "EHA_INBOX"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("EHA_UPDATE_RESULT", str(tmp_path / "result.json"))
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
     with live(Scene().away(3)) as site:
         page = site.visit("child", "/practise/proud")
