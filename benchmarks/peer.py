@@ -1,6 +1,6 @@
 """The whole pipeline beside MediaPipe 0.10.21, in one run, on the same decoded frames. It needs Linux.
 
-    python benchmarks/peer.py FOLDER [--tasks-model face_landmarker.task] [--only cpu process latency video hours]
+    python benchmarks/peer.py FOLDER [--tasks-model face_landmarker.task] [--video-hours 10] [--only PART...]
 
 FOLDER holds videos of people talking. The tracker was tuned on the first, third, fifth… by name, so the others are
 used. The peer is installed in .venv-peer the first time.
@@ -70,13 +70,13 @@ def race(label, commands, scenes, count, scratch):
     return totals * (1000 / seconds, 1 / frames_in_all)
 
 
-def cpu(clips, scratch, tasks_model):
+def cpu(clips, scratch, options):
     def report(what, ours, theirs, target):
         cells = (f"{ms:.1f} ms; a face in {found:.1%}" for ms, found in (ours, theirs))
         row(what, *cells, target, ours[0] / theirs[0])
 
     pair, few = [[*OURS, "eha"], [*THEIRS, "mesh"]], clips[:: max(len(clips) // SCENES, 1)][:SCENES]
-    third = [[*THEIRS, "tasks", str(tasks_model)]] if tasks_model else []
+    third = [[*THEIRS, "tasks", str(options.tasks_model)]] if options.tasks_model else []
     talk = (list(islice(Video(clip), CLIP_FRAMES)) for clip in clips)
     ours, mesh, *tasks = race("Conversation", pair + third, talk, len(clips), scratch)
     report("CPU per second of conversation, against Face Mesh", ours, mesh, "0.5×")
@@ -147,20 +147,19 @@ def latency(_, scratch, __):
     )
 
 
-def endure(what, items, hours, parts, target=""):
-    """Play the items over and over, and compare the first part of the time with the last."""
-    marks, endless, count = [], cycle(items), round(hours * 3600 * BOARD_HZ / parts)
+def endure(what, items, hours):
+    """Play the items over and over, and compare the first tenth of the passes with the last."""
+    marks, passes = [], max(round(hours * 3600 * BOARD_HZ / len(items)), 10)
     with peer_worker.ours() as step, progress_bar(what) as show:
-        for part in range(parts):
+        for done in range(passes):
             before_s = time.process_time()
-            for number, item in enumerate(islice(endless, count), part * count):
+            for number, item in enumerate(items, done * len(items)):
                 step(replace(item, time_s=number / BOARD_HZ))
-                if not number % 1000:
-                    show(number / count / parts)
             marks.append((time.process_time() - before_s, megabytes("VmRSS")))
-    (first_s, first_mb), (last_s, last_mb) = marks[0], marks[-1]
-    cells = f"{last_mb - first_mb:+.1f} MB; CPU {first_s:.1f} s, then {last_s:.1f} s"
-    row(what, cells, "", target, last_s / first_s)
+            show(done / passes)
+    (first_s, first_mb), (last_s, last_mb) = np.transpose(marks[: passes // 10]), np.transpose(marks[-(passes // 10) :])
+    cells = f"{last_mb[-1] - first_mb[-1]:+.1f} MB; CPU {first_s.sum():.1f} s, then {last_s.sum():.1f} s"
+    row(f"{hours:g} h of {what}: the last tenth against the first", cells, "", "flat", last_s.sum() / first_s.sum())
 
 
 def two_minutes(clips):
@@ -169,13 +168,13 @@ def two_minutes(clips):
     return [Frame(number / BOARD_HZ, peer_scenes.framed(frame.image)) for number, frame in enumerate(frames)]
 
 
-def video(clips, *_):
-    endure("An hour of video: its last ten minutes against its first", two_minutes(clips), 1, 6, "flat")
+def video(clips, _, options):
+    endure("video", two_minutes(clips), options.video_hours)
 
 
 def hours(clips, *_):
     faces = [moment.face for moment in Pipeline(load_profile("home")).run(two_minutes(clips))]
-    endure("Ten hours of measured faces: the last against the first", faces, 10, 10, "flat")
+    endure("measured faces", faces, 10)
 
 
 def main():
@@ -183,6 +182,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tasks-model", type=Path, default=os.environ.get("TASKS_MODEL"), help="or set TASKS_MODEL")
+    parser.add_argument("--video-hours", type=float, default=1, help="each takes about two minutes")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     if not (clips := sorted(arguments.folder.glob("*.mp4"))[1::2]):
@@ -195,7 +195,7 @@ def main():
         os.environ.update(EHA_DATA_DIR=scratch, EHA_EARPIECE="null", OPENBLAS_NUM_THREADS="1")
         print("| What | Ours | MediaPipe | Ratio | Target |\n|---|---|---|---|---|")
         for name in arguments.only:
-            parts[name](clips, Path(scratch), arguments.tasks_model)
+            parts[name](clips, Path(scratch), arguments)
 
 
 if __name__ == "__main__":
