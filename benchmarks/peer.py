@@ -7,12 +7,13 @@ used. The peer is installed in .venv-peer the first time.
 """
 
 import argparse
+import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -147,19 +148,48 @@ def latency(_, scratch, __):
     )
 
 
-def endure(what, items, hours):
-    """Play the items over and over, and compare the first tenth of the passes with the last."""
-    marks, passes = [], max(round(hours * 3600 * BOARD_HZ / len(items)), 10)
-    with peer_worker.ours() as step, progress_bar(what) as show:
-        for done in range(passes):
+def play(items, data, pipe):
+    """One pipeline with an index of its own. Sent a pass's number, it plays the items, and answers with CPU and MB."""
+    os.environ["EHA_DATA_DIR"] = data
+    with peer_worker.ours() as step:
+        for done in iter(pipe.recv, None):
             before_s = time.process_time()
             for number, item in enumerate(items, done * len(items)):
                 step(replace(item, time_s=number / BOARD_HZ))
-            marks.append((time.process_time() - before_s, megabytes("VmRSS")))
-            show(done / passes)
-    (first_s, first_mb), (last_s, last_mb) = np.transpose(marks[: passes // 10]), np.transpose(marks[-(passes // 10) :])
-    cells = f"{last_mb[-1] - first_mb[-1]:+.1f} MB; CPU {first_s.sum():.1f} s, then {last_s.sum():.1f} s"
-    row(f"{hours:g} h of {what}: the last tenth against the first", cells, "", "flat", last_s.sum() / first_s.sum())
+            pipe.send((time.process_time() - before_s, megabytes("VmRSS")))
+
+
+@contextmanager
+def player(items):
+    """`play` in a process of its own, as a function of the pass's number."""
+    here, there = multiprocessing.Pipe()
+
+    def one_pass(done):
+        here.send(done)
+        return here.recv()
+
+    with tempfile.TemporaryDirectory() as data:
+        child = multiprocessing.get_context("spawn").Process(target=play, args=(items, data, there), daemon=True)
+        child.start()
+        there.close()
+        yield one_pass
+        here.send(None)
+        child.join()
+
+
+def endure(what, items, hours):
+    """Repeat the items. A machine's speed drifts, so the last tenth takes turns with a fresh run's first."""
+    tenth, marks, fresh_s = max(round(hours * 360 * BOARD_HZ / len(items)), 1), [], 0.0
+    with player(items) as long_run, player(items) as fresh_run, progress_bar(what) as show:
+        for done in range(10 * tenth):
+            marks.append(long_run(done))
+            if done >= 9 * tenth:
+                fresh_s += fresh_run(done - 9 * tenth)[0]
+            show(done / (10 * tenth))
+    cpu_s, mb = np.transpose(marks)
+    last_s = cpu_s[-tenth:].sum()
+    cells = f"{mb[-1] - mb[tenth - 1]:+.1f} MB; CPU {last_s:.1f} s against {fresh_s:.1f} s"
+    row(f"{hours:g} h of {what}: the last tenth against the first", cells, "", "flat", last_s / fresh_s)
 
 
 def two_minutes(clips):
