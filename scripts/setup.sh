@@ -33,6 +33,7 @@ fi
 if [ "$purpose" = dev ]; then
     need ffmpeg ffmpeg
     need sox sox
+    need dbus-daemon dbus
     need chromium chromium
     need shellcheck shellcheck
     need systemd-analyze systemd

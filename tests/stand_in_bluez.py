@@ -1,64 +1,100 @@
-"""busctl and bluetoothctl, keeping the rules of BlueZ that matter to us, with no radio."""
+"""BlueZ, on a real D-Bus of its own, keeping the rules that matter to us, with no radio."""
 
-import json
-import os
-import sys
+import subprocess
+import threading
+from contextlib import suppress
 
-BUD, OTHER_BUD, SPEAKER = "11:22:33:44:55:66", "11:22:33:44:55:77", "AA:22:33:44:55:66"
-BLUEZ = """
-import json, pathlib, sys
-file = pathlib.Path(sys.argv[0]).with_name("bluez.json")
-world, words = json.loads(file.read_text()), [word for word in sys.argv[1:] if not word.startswith("--")]
-adapter, devices = world["adapter"], world["devices"]
-if words[1] == "scan":
-    for device in devices.values():
-        device["known"] |= device["near"] and adapter["Powered"]
-elif words[4] == "GetManagedObjects":
-    variants = lambda values: {name: {"type": "?", "data": value} for name, value in values.items()}
-    objects = {path: {"org.bluez.Device1": variants(device)} for path, device in devices.items() if device["known"]}
-    objects["/org/bluez/hci0"] = {"org.bluez.Adapter1": variants(adapter)}
-    print(json.dumps({"type": "a{oa{sa{sv}}}", "data": [objects]}))
-elif words[0] == "set-property":
-    devices.get(words[2], adapter)[words[4]] = words[6] == "true"
-elif words[4] == "RemoveDevice":
-    devices[words[6]].update(known=False, Paired=False, Connected=False)
-elif not devices[words[2]]["near"]:
-    sys.exit("Call failed: br-connection-page-timeout")
-elif words[4] == "Pair":
-    devices[words[2]]["Paired"] = adapter["Pairable"]  # or else the keys are not kept
-elif devices[words[2]]["Connected"]:
-    sys.exit("Call failed: Already Connected")
-else:
-    devices[words[2]]["Connected"] = True
-file.write_text(json.dumps(world))
-"""
+from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
+from jeepney.io.blocking import open_dbus_connection
+
+BUD, OTHER_BUD, SPEAKER, PHONE = "11:22:33:44:55:66", "11:22:33:44:55:77", "AA:22:33:44:55:66", "BB:22:33:44:55:66"
+_ADAPTER = "/org/bluez/hci0"
+_ICONS = {BUD: "audio-headset", OTHER_BUD: "audio-headphones", SPEAKER: "audio-card", PHONE: None}
+_SIGNATURES = {bool: "b", str: "s", dict: "a{qv}"}
+
+
+class Refusal(Exception):
+    pass
+
+
+def _path(address):
+    return f"{_ADAPTER}/dev_{address.replace(':', '_')}"
+
+
+def _properties(values):
+    """Names in lower case are this stand-in's own."""
+    shown = {name: value for name, value in values.items() if name[0].isupper() and value is not None}
+    return {name: (_SIGNATURES[type(value)], value) for name, value in shown.items()}
 
 
 class Air:
-    """Two earpieces and a loudspeaker, near and not yet found."""
+    """Two earpieces, a loudspeaker and a stranger's phone, near and not yet found."""
 
-    def __init__(self, folder, monkeypatch):
-        for name in ("busctl", "bluetoothctl"):
-            (folder / name).write_text(f"#!{sys.executable} -IS{BLUEZ}")
-            (folder / name).chmod(0o755)
-        monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
-        self._file = folder / "bluez.json"
-        unknown = {"Paired": False, "Connected": False, "Trusted": False, "known": False, "near": True}
-        kinds = {BUD: "audio-headset", OTHER_BUD: "audio-headphones", SPEAKER: "audio-card"}
-        devices = {
-            self._path(address): {"Address": address, "Alias": icon, "Icon": icon} | unknown
-            for address, icon in kinds.items()
+    def __init__(self, monkeypatch):
+        command = ["dbus-daemon", "--session", "--address=unix:tmpdir=/tmp", "--nofork", "--print-address"]
+        self._daemon = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", self._daemon.stdout.readline().strip())
+        self._adapter = {"Powered": False, "Pairable": False}
+        unknown = {"Paired": False, "Connected": False, "Trusted": False, "known": False, "near": True, "keyed": True}
+        self._devices = {
+            _path(address): {"Address": address, "Alias": icon or address, "Icon": icon} | unknown
+            for address, icon in _ICONS.items()
         }
-        self._file.write_text(json.dumps({"adapter": {"Powered": False, "Pairable": False}, "devices": devices}))
+        self.change(PHONE, ManufacturerData={76: ("ay", b"\x10\x05")})
+        self._bus = open_dbus_connection("SYSTEM")
+        self._bus.send_and_get_reply(message_bus.RequestName("org.bluez"))
+        self._serving = threading.Thread(target=self._serve)
+        self._serving.start()
 
-    def _path(self, address):
-        return f"/org/bluez/hci0/dev_{address.replace(':', '_')}"
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._daemon.terminate()
+        self._daemon.communicate()
+        self._serving.join()
+        self._bus.close()
 
     def __getitem__(self, address):
-        world = json.loads(self._file.read_text())
-        return world["devices"].get(self._path(address), world["adapter"])
+        return self._devices.get(_path(address), self._adapter)
 
     def change(self, address, **changes):
-        world = json.loads(self._file.read_text())
-        world["devices"][self._path(address)] |= changes
-        self._file.write_text(json.dumps(world))
+        self._devices[_path(address)] |= changes
+
+    def _serve(self):
+        with suppress(ConnectionError):
+            while True:
+                if (call := self._bus.receive()).header.message_type == MessageType.method_call:
+                    path, method = (call.header.fields[field] for field in (HeaderFields.path, HeaderFields.member))
+                    try:
+                        reply = new_method_return(call, *self._answer(path, method, *call.body))
+                    except Refusal as refusal:
+                        reply = new_error(call, "org.bluez.Error.Failed", "s", refusal.args)
+                    self._bus.send(reply)
+
+    def _answer(self, path, method, *arguments):
+        target = self._devices.get(path, self._adapter)
+        if method == "GetManagedObjects":
+            known = {path: device for path, device in self._devices.items() if device["known"]}
+            objects = {path: {"org.bluez.Device1": _properties(device)} for path, device in known.items()}
+            return "a{oa{sa{sv}}}", (objects | {_ADAPTER: {"org.bluez.Adapter1": _properties(self._adapter)}},)
+        if method == "Set":
+            _, name, (_, target[name]) = arguments
+        elif not self._adapter["Powered"]:
+            raise Refusal("Resource Not Ready")
+        elif method == "StartDiscovery":
+            for device in self._devices.values():
+                device["known"] |= device["near"]
+        elif method == "RemoveDevice":
+            self._devices[arguments[0]].update(known=False, Paired=False, Connected=False)
+        elif method == "SetDiscoveryFilter":
+            pass
+        elif not target["near"]:
+            raise Refusal("br-connection-page-timeout")
+        elif method == "Pair":
+            target.update(Paired=self._adapter["Pairable"], keyed=True)  # or else the keys are not kept
+        elif target["Connected"] or not target["keyed"]:
+            raise Refusal("Already Connected" if target["Connected"] else "br-connection-key-missing")
+        else:
+            target["Connected"] = True
+        return ()

@@ -8,9 +8,11 @@ from stand_in_bluez import BUD, OTHER_BUD, SPEAKER, Air
 
 
 @pytest.fixture
-def air(tmp_path, monkeypatch):
+def air(monkeypatch):
     monkeypatch.delenv("EHA_EARPIECE", raising=False)
-    return Air(tmp_path, monkeypatch)
+    monkeypatch.setattr(bluetooth, "SCAN_S", 0)
+    with Air(monkeypatch) as air:
+        yield air
 
 
 def test_a_loudspeaker_is_neither_offered_nor_paired(air):
@@ -49,7 +51,14 @@ def test_an_earpiece_that_goes_is_not_replaced_and_is_called_when_it_comes_back(
     assert air[BUD]["Connected"]
 
 
+def test_an_earpiece_that_was_reset_connects_once_it_is_forgotten_and_paired_again(air):
+    air.change(BUD, known=True, Paired=True, keyed=False)
+    assert not bluetooth.pair(BUD).connected
+    bluetooth.forget()
+    assert bluetooth.pair(BUD).connected
+
+
 def test_without_bluez_there_is_no_bluetooth(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path}/none")
     assert not bluetooth.available()
     assert not bluetooth.connect(BUD)

@@ -16,8 +16,9 @@ from stand_in_bluez import BUD, Air
 
 
 @pytest.fixture
-def air(tmp_path, monkeypatch):
-    return Air(tmp_path, monkeypatch)
+def air(monkeypatch):
+    with Air(monkeypatch) as air:
+        yield air
 
 
 @pytest.fixture
@@ -45,6 +46,15 @@ def test_a_carer_pairs_an_earpiece_and_caps_its_volume(air, site):
     page.get_by_role("button", name="Forget it").click()
     expect(page.get_by_text("That earpiece is forgotten.")).to_be_visible()
     assert not air[BUD]["Paired"]
+
+
+def test_an_earpiece_that_was_reset_is_not_said_to_work(air, site):
+    air.change(BUD, known=True, Paired=True, keyed=False)
+    page = site.visit("carer", "/set-up/earpiece")
+    page.request.post("/set-up/earpiece/pair", form={"address": BUD}, headers={"Origin": site.url}, max_redirects=0)
+    page.reload()
+    expect(page.get_by_text("is paired, but did not connect")).to_be_visible()
+    expect(page.get_by_role("button", name="Forget it")).to_be_visible()
 
 
 def test_a_carers_visit_sets_the_clock_and_an_update_is_followed_to_its_end(wearable, browser):

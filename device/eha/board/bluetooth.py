@@ -1,18 +1,20 @@
 """Finding, pairing and reconnecting a Bluetooth earpiece, through BlueZ's D-Bus interface."""
 
-import json
-import subprocess
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from eha import link
 from eha.errors import EhaError, InputError
+from eha.store.clock import slowdown
 from eha.store.switches import read_switches
 
 SCAN_S = 8
 _CALL_S = 5
 _CONNECT_S = 20
 _ADAPTER, _DEVICE = "org.bluez.Adapter1", "org.bluez.Device1"
+_PROPERTIES, _MANAGER = "org.freedesktop.DBus.Properties", "org.freedesktop.DBus.ObjectManager"
 # BlueZ's names for what is worn on the ear. A loudspeaker or a car is "audio-card", and is never offered.
 _EARPIECES = ("audio-headset", "audio-headphones")
 _PAIRING_MODE = "hold its button until it is ready to pair, keep it close, and try again"
@@ -36,12 +38,14 @@ def available() -> bool:
     return True
 
 
-def scan(seconds: int = SCAN_S) -> list[Device]:
-    """The earpieces that are paired, or near and ready to pair. It takes that long."""
-    _set(_adapter(), _ADAPTER, "Powered", True)
-    # A search lasts only as long as the connection that asked for it, so busctl cannot make one.
-    _run(["bluetoothctl", "--timeout", str(seconds), "scan", "bredr"], seconds)
-    return sorted(_earpieces().values(), key=lambda device: device.name)
+def scan() -> list[Device]:
+    """The earpieces that are paired, or near and ready to pair. It takes `SCAN_S`."""
+    _set(adapter := _adapter(), _ADAPTER, "Powered", True)
+    with _bluez() as call:  # a search lasts as long as the connection that asked for it
+        call(adapter, _ADAPTER, "SetDiscoveryFilter", "a{sv}", {"Transport": ("s", "bredr")})
+        call(adapter, _ADAPTER, "StartDiscovery")
+        time.sleep(SCAN_S)
+        return sorted(_earpieces().values(), key=lambda device: device.name)
 
 
 def pair(address: str) -> Device:
@@ -58,7 +62,7 @@ def pair(address: str) -> Device:
             # With no agent BlueZ is not pairable, and a pairing made then is not kept.
             _set(adapter, _ADAPTER, "Pairable", True)
             try:
-                _bluez("call", path, _DEVICE, "Pair", wait_s=_CONNECT_S)
+                _call(path, _DEVICE, "Pair", wait_s=_CONNECT_S)
             finally:
                 _set(adapter, _ADAPTER, "Pairable", False)
         _set(path, _DEVICE, "Trusted", True)  # so that it may call us when it is turned on
@@ -76,7 +80,7 @@ def forget() -> None:
         link.switch(earpiece=None)
         with suppress(EhaError):
             if found := _find(address):
-                _bluez("call", _adapter(), _ADAPTER, "RemoveDevice", "o", found[0])
+                _call(_adapter(), _ADAPTER, "RemoveDevice", "o", found[0])
 
 
 def chosen() -> Device | None:
@@ -101,7 +105,7 @@ def connect(address: str) -> bool:
     with suppress(EhaError):
         if found := _find(address):
             _set(_adapter(), _ADAPTER, "Powered", True)
-            _bluez("call", found[0], _DEVICE, "Connect", wait_s=_CONNECT_S)
+            _call(found[0], _DEVICE, "Connect", wait_s=_CONNECT_S)
             return True
     return False
 
@@ -126,29 +130,38 @@ def _adapter() -> str:
 
 def _objects(interface: str) -> dict[str, dict[str, Any]]:
     """The properties of each of BlueZ's objects that has the interface, by path."""
-    (objects,) = json.loads(_bluez("call", "/", "org.freedesktop.DBus.ObjectManager", "GetManagedObjects"))["data"]
+    (objects,) = _call("/", _MANAGER, "GetManagedObjects")
     return {
-        path: {name: variant["data"] for name, variant in interfaces[interface].items()}
+        path: {name: value for name, (_, value) in interfaces[interface].items()}
         for path, interfaces in objects.items()
         if interface in interfaces
     }
 
 
 def _set(path: str, interface: str, name: str, on: bool) -> None:
-    _bluez("set-property", path, interface, name, "b", str(on).lower())
+    _call(path, _PROPERTIES, "Set", "ssv", interface, name, ("b", on))
 
 
-def _bluez(verb: str, *arguments: str, wait_s: int = _CALL_S) -> str:
-    return _run(["busctl", "--system", "--json=short", f"--timeout={wait_s}", verb, "org.bluez", *arguments], wait_s)
+def _call(*message: object, wait_s: int = _CALL_S) -> Any:
+    with _bluez(wait_s) as call:
+        return call(*message)
 
 
-def _run(command: list[str], wait_s: int) -> str:
+@contextmanager
+def _bluez(wait_s: int = _CALL_S) -> Iterator[Callable[..., Any]]:
+    """One connection's calls. Trixie's busctl will not do: it fails on any device that has manufacturer's data."""
+    from jeepney import DBusAddress, DBusErrorResponse, new_method_call
+    from jeepney.io.blocking import open_dbus_connection
+    from jeepney.wrappers import unwrap_msg
+
+    def call(path: str, interface: str, method: str, signature: str | None = None, *arguments: object) -> Any:
+        message = new_method_call(DBusAddress(path, "org.bluez", interface), method, signature, arguments)
+        return unwrap_msg(bus.send_and_get_reply(message, timeout=wait_s * slowdown()))
+
     try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=wait_s + _CALL_S
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
+        with open_dbus_connection("SYSTEM", auth_timeout=_CALL_S * slowdown()) as bus:
+            yield call
+    except OSError as error:
         raise EhaError("Bluetooth does not answer; restart the device, or check that BlueZ is installed") from error
-    if done.returncode:
-        raise EhaError(f"Bluetooth refused ({done.stderr.strip()}); restart the device and try again")
-    return done.stdout
+    except DBusErrorResponse as error:
+        raise EhaError(f"Bluetooth refused ({error}); restart the device and try again") from error

@@ -16,6 +16,8 @@ from eha.web.sounds import PLAYING, QUIETEST_PERCENT, SAMPLE
 pages = Blueprint("device", __name__, url_prefix="/set-up")
 
 _BUNDLE_MB = system.MAX_BUNDLE_BYTES // MB
+# BlueZ keeps the key of an earpiece that has lost its own, and will not pair with it again.
+_UNCONNECTED = "is paired, but did not connect. Turn it on. If it is on, tap Forget it and pair it again."
 # The installer carries these switches over if an update is undone, and signing in or out can be done again.
 _DURING_AN_UPDATE = ("now.mute", "device.camera", "device.cap", "access.admit", "access.sign_out", "place.set_clock")
 
@@ -108,7 +110,8 @@ def scan() -> ResponseReturnValue:
 @pages.post("/earpiece/pair")
 @allow("carer")
 def pair() -> ResponseReturnValue:
-    return done(url_for(".earpiece"), f"{bluetooth.pair(fields.line('address')).name} is now the earpiece.")
+    device = bluetooth.pair(fields.line("address"))
+    return done(url_for(".earpiece"), f"{device.name} {'is now the earpiece.' if device.connected else _UNCONNECTED}")
 
 
 @pages.post("/earpiece/forget")
