@@ -17,7 +17,8 @@ from eha.deploy.installer.settings import Settings
 from eha.errors import EhaError, InputError
 
 _UNREACHABLE = 255  # ssh's own exit status
-_PATCH = "dpkg --configure -a && apt-get -q update && apt-get -q -y -o Dpkg::Options::=--force-confold full-upgrade"
+_KEEP = "--force-confold"  # nobody is there to answer a question about a changed configuration file
+_PATCH = f"dpkg {_KEEP} --configure -a && apt-get -q update && apt-get -q -y -o Dpkg::Options::={_KEEP} full-upgrade"
 
 
 class Device:
