@@ -13,6 +13,7 @@ from pathlib import Path
 from eha.deploy.installer.packages import ANY_BOARD
 
 BASE = "systemd systemd-sysv udev dbus kmod passwd mawk procps iproute2 busybox-static linux-image-arm64"
+BASE += " bluez-test-tools"  # its btvirt stands in for two Bluetooth radios
 DISK = "3G"
 USER = "pi"
 
