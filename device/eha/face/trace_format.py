@@ -33,9 +33,12 @@ _TIME_DIGITS, _ANGLE_DIGITS, _DIGITS, _POINT_DIGITS = 6, 5, 4, 1
 
 def as_stored(face: Face) -> Face:
     """The face as a trace would give it back. Reading this, not the unrounded face, is what makes a replay exact."""
+    time_s = _rounded(face.time_s, _TIME_DIGITS)
+    if not face.found:
+        return Face(time_s, partner=face.partner)
     return Face(
-        time_s=_rounded(face.time_s, _TIME_DIGITS),
-        found=face.found,
+        time_s=time_s,
+        found=True,
         partner=face.partner,
         unreadable=face.unreadable,
         units={unit: _intensity(value) for unit, value in face.units.items() if not isnan(value)},

@@ -69,14 +69,14 @@ class Tracker:
         return replace(partner.measure(frame), camera_dps=nan)
 
     def _search(self, frame: Frame) -> None:
-        time_s, image, lens = frame.time_s, frame.image, Lens.of(frame.image)
+        time_s, image = frame.time_s, frame.image
         next_s = time_s + min(0.9 * (time_s - self._last.time_s), STEP_S)  # a little before the next frame
         if next_s < self._search_s or (self._partner and time_s - self._partner.track.seen_s < PATIENCE_S):
             return
         if image[:: len(image) // 8 + 1, :: len(image) // 8 + 1].max() < BLACK:  # as clips and waking cameras begin
             return
         self._search_s = (next_s // SEARCH_S + 1) * SEARCH_S
-        faces = self._searcher.faces(time_s, image, lost=self._partner is not None)
+        faces, lens = self._searcher.faces(time_s, image, lost=self._partner is not None), Lens.of(image)
         if self._partner and any(self._partner.track.step(frame, found.view(lens)) for found in faces):
             return
         if faces:
