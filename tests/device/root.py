@@ -54,6 +54,7 @@ _LINKS = {
     "usr/lib/aarch64-linux-gnu/liblapack.so.3": "lapack/liblapack.so.3",
     "usr/lib/firmware/regulatory.db": "regulatory.db-debian",
     "usr/lib/firmware/regulatory.db.p7s": "regulatory.db.p7s-debian",
+    "var/run": "/run",
 }
 
 
@@ -97,6 +98,7 @@ def _configure(root, debs, login_key):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
+    (root / "var/run").rmdir()
     for name, target in _LINKS.items():
         (root / name).symlink_to(target)
     (root / "boot/firmware").mkdir()

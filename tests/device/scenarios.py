@@ -6,6 +6,7 @@ import threading
 import pytest
 from emulation import PROFILE, VIDEO
 from guest import until
+from headset import Headset
 
 from eha.deploy import cards
 
@@ -71,6 +72,23 @@ def test_a_vanished_sound_card_is_found_again_without_a_restart(device):
     device.control("device_add", driver="usb-audio", audiodev="ear", id="earpiece")
     assert device.until_working() == run
     device.until_advice_is_heard()
+
+
+def test_a_bluetooth_earpiece_is_paired_on_the_pages_and_heard_and_found_again(device):
+    run = device.until_working()
+    with Headset(device) as headset:
+        assert headset.address in device.post("/set-up/earpiece/scan", device.carer())[1]
+        assert device.post("/set-up/earpiece/pair", device.carer(), address=headset.address)[0].status == 303
+        headset.trust()
+        device.until_advice_arrives_whole(headset.listen())
+        headset.set("Powered", "b false")
+        device.until_status("reading, no earpiece")  # although the USB one is still plugged in
+        headset.set("Powered", "b true")
+        device.until_advice_arrives_whole(headset.listen())
+        assert "PCM" not in device.sh("journalctl -u bluealsa")
+        assert device.post("/set-up/earpiece/forget", device.carer())[0].status == 303
+    device.until_advice_is_heard()
+    assert device.until_working() == run
 
 
 def test_on_a_full_disk_it_starts_and_advises_and_afterwards_it_records_again(device):

@@ -7,13 +7,16 @@ import time
 from functools import cache
 from urllib.parse import urlencode
 
+import numpy as np
 import pytest
 from emulation import HEARD
 from guest import Guest, until
+from scipy.signal import correlate
 
 from eha.deploy import cards, packing
 from eha.link import Say
 from eha.profile import load_profile
+from eha.speech.levels import RATE
 from eha.speech.repertoire import samples_of
 
 _WAV_HEADER_BYTES = 44
@@ -80,6 +83,16 @@ class Wearable(Guest):
 
         until(heard, "advice in the earpiece", every_s=8)
 
+    def until_advice_arrives_whole(self, recording):
+        """Wait until a file of 44,100 Hz mono sound has every tenth of a second of a piece of advice."""
+
+        def arrived():
+            heard = np.frombuffer(self.output(f"cat {recording}"), np.uint8)
+            heard = heard[: len(heard) // 2 * 2].view("<i2")[::2].astype(float)
+            return any(_holds(heard, np.frombuffer(sound, "<i2")) for sound in _advice(self._work / "phrases"))
+
+        until(arrived, "the whole of a piece of advice", every_s=8)
+
     def index(self):
         return json.loads(self.sh("setpriv --reuid eha --regid eha --clear-groups python3 -S -", _READ_INDEX.encode()))
 
@@ -127,6 +140,15 @@ class Wearable(Guest):
         response, page = self.request("GET", path, headers={"Cookie": self.carer()})
         assert response.status == 200, page
         return page
+
+
+def _holds(heard, sound):
+    if len(heard) < len(sound):
+        return False
+    sound = sound.astype(float)
+    start = correlate(heard, sound, "valid").argmax()
+    tenths = (np.array_split(each, 10 * len(sound) // RATE) for each in (sound, heard[start : start + len(sound)]))
+    return all(got @ sent > 0.5 * (sent @ sent) for sent, got in zip(*tenths, strict=True) if sent.std() > 300)
 
 
 @cache
